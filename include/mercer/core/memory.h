@@ -1,0 +1,44 @@
+// The memory budget, and storage for large arrays.
+#pragma once
+
+#include <cstddef>
+#include <new>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace mercer {
+
+using std::size_t;
+
+/// 0 restores the default: three quarters of what the machine and its limits allow.
+void set_memory_budget(size_t bytes);
+size_t memory_budget();
+
+/// Refuses `rows` rows of `row_bytes` each if they exceed the budget, saying how many would fit.
+void require_rows_fit(size_t rows, size_t row_bytes, std::string_view what);
+/// The same for `copies` float matrices of `rows` x `rows`.
+void require_square_fits(size_t rows, size_t copies, std::string_view what);
+
+/// Aligned for vector loads, and on huge pages when large.
+void* allocate_aligned(size_t bytes);
+void free_aligned(void* storage, size_t bytes) noexcept;
+
+/// Leaves new numbers uninitialised, so that the thread that fills a page is the first to touch it.
+template <class T>
+struct BufferAllocator {
+  using value_type = T;
+  BufferAllocator() = default;
+  template <class U>
+  explicit BufferAllocator(const BufferAllocator<U>& /*other*/) {}
+  T* allocate(size_t count) { return static_cast<T*>(allocate_aligned(count * sizeof(T))); }
+  void deallocate(T* storage, size_t count) noexcept { free_aligned(storage, count * sizeof(T)); }
+  void construct(T* /*place*/) noexcept {}
+  void construct(T* place, const T& value) noexcept { *place = value; }
+  bool operator==(const BufferAllocator&) const = default;
+};
+
+template <class T>
+using Buffer = std::vector<T, BufferAllocator<T>>;
+
+}  // namespace mercer

@@ -1,0 +1,159 @@
+// The table of vector routines. src/simd/routines.cpp fills one table per instruction set.
+//
+// Only pointers and sizes cross this boundary, and this header defines no function: an inline
+// function compiled for AVX-512 could be the copy that the linker keeps for the whole program.
+// No routine reads or writes past the sizes that it is given.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace mercer::simd {
+
+using std::size_t;
+
+/// c(i, j) = scale * sum over p of term(a(i, p), b(p, j)), added to c if `accumulate`.
+/// b(p, j) is at b[j / panel * b_panel_stride + p * b_stride + j % panel], and can be read up to
+/// the next whole vector of columns.
+template <class T>
+struct Block {
+  size_t rows, cols, depth;
+  const T* a;
+  size_t a_stride;
+  const T* b;
+  size_t b_stride, b_panel_stride;
+  T* c;
+  size_t c_stride;
+  T scale;
+  bool accumulate;
+};
+
+template <class T>
+using BlockRoutine = void (*)(const Block<T>&);
+
+template <class T>
+struct BlockRoutines {
+  size_t lanes;  ///< elements in a vector
+  size_t panel;  ///< columns in a tile
+  /// For uint32_t, each element is four values below 128 and the term is their dot product.
+  BlockRoutine<T> product;
+  /// out(j, i) = in(i, j)
+  void (*transpose)(const T* in, size_t in_stride, size_t rows, size_t cols, T* out,
+                    size_t out_stride);
+};
+
+template <class T>
+struct RealRoutines {
+  T (*sum)(const T* x, size_t n);
+  T (*dot)(const T* x, const T* y, size_t n);
+  /// y += factor * x
+  void (*add_scaled)(T* y, T factor, const T* x, size_t n);
+  /// y = factor * x + offset
+  void (*affine)(T* y, T factor, const T* x, T offset, size_t n);
+  /// y += the part of A x that comes from rows [first, last) of a symmetric n x n matrix A, of
+  /// which only the upper triangle is read.
+  void (*symmetric_rows)(const T* a, size_t stride, size_t n, size_t first, size_t last, const T* x,
+                         T* y);
+};
+
+/// An index and the value that won it.
+struct Choice {
+  size_t index;
+  double value;
+};
+
+/// The arrays of an SMO problem; see classifiers/smo.h.
+struct SmoArrays {
+  size_t size;
+  double* gradient;
+  const double* rise_barrier;  ///< 0 where the variable can rise, infinity elsewhere
+  const double* fall_barrier;  ///< 0 where it can fall, infinity elsewhere
+  const double* diagonal;
+};
+
+struct Extremes {
+  Choice steepest_rise;  ///< the largest gradient among variables that can rise
+  double steepest_fall;  ///< the smallest among those that can fall
+};
+
+struct SecularSums {
+  double value, slope;
+};
+
+struct Routines {
+  BlockRoutines<float> float_blocks;
+  BlockRoutines<double> double_blocks;
+  BlockRoutines<uint32_t> byte_blocks;
+  RealRoutines<float> floats;
+  RealRoutines<double> doubles;
+
+  BlockRoutine<float> absolute_difference;  ///< |a - b|
+  BlockRoutine<float> root_difference;      ///< |a - b|^(1/2)
+  BlockRoutine<float> minimum;              ///< min(a, b)
+  BlockRoutine<float> harmonic_mean;        ///< 2ab / (a + b), or 0
+  BlockRoutine<float> chi_squared;          ///< (a - b)^2 / (a + b), or 0
+
+  /// y = exp(factor * x + offset); results too small for a normal float become 0.
+  void (*exp)(float* y, float factor, const float* x, float offset, size_t n);
+  /// x = sign(x) |x|^power
+  void (*signed_power)(float* x, float power, size_t n);
+  /// x = tanh(x)
+  void (*tanh)(float* x, size_t n);
+  /// x = cos(x)
+  void (*cos)(float* x, size_t n);
+  /// x = min(max(x, low), high)
+  void (*clamp)(float* x, float low, float high, size_t n);
+  /// y = a * b
+  void (*multiply)(float* y, const float* a, const float* b, size_t n);
+  float (*largest_magnitude)(const float* x, size_t n);
+  /// q = round(factor * x) + 64
+  void (*quantize)(uint8_t* q, float factor, const float* x, size_t n);
+
+  /// Each row x becomes softmax(factor * (x + bias)). Returns the sum of the rows' log-sum-exp.
+  double (*softmax_rows)(float* x, size_t rows, size_t cols, const float* bias, float factor);
+  /// The first largest element of x + bias.
+  Choice (*largest)(const float* x, const float* bias, size_t n);
+  /// Writes the indices at which x > threshold and returns their number.
+  size_t (*indices_above)(uint32_t* indices, const float* x, float threshold, size_t n);
+  /// y = sum over the listed t of u[t] v[t] rows(t, .), rows being dense. Returns sum u[t] v[t].
+  float (*weighted_rows)(float* y, const uint32_t* listed, size_t count, const float* u,
+                         const float* v, const float* rows, size_t cols);
+  /// Each row of y = that row of x - origin, followed by its squares if `with_squares`.
+  void (*offsets)(float* y, size_t y_stride, const float* x, size_t x_stride, size_t rows,
+                  size_t cols, const float* origin, bool with_squares);
+  /// The n sums of q x and the n of q x^2 become those of q u and of q (u^2 - 1) / sqrt 2, where
+  /// u = (x - mean) precision and `mass` is the sum of q.
+  void (*standard_moments)(float* sums, float mass, const float* mean, const float* precision,
+                           size_t n);
+  /// Divides each row by sqrt(floor^2 + its squared length) or, if not `euclidean`, by floor + its
+  /// sum. Writes the divisors to `norms`, unless that is null.
+  void (*normalize_rows)(float* x, size_t rows, size_t cols, bool euclidean, float floor,
+                         float* norms);
+  /// y[i] = x[indices[i]]
+  void (*gather)(float* y, const float* x, const uint32_t* indices, size_t n);
+  /// y = the `count` runs of `length` values that start at x + starts[k], one after another.
+  void (*copy_runs)(float* y, const float* x, const uint32_t* starts, size_t count, size_t length);
+
+  /// y[i] = sum over k of taps[k] x[i + k * step]
+  void (*filter)(float* y, size_t n, const float* x, size_t step, const float* taps,
+                 size_t tap_count);
+  /// (x, y) becomes (length, angle), the angle in turns from 0 to 1.
+  void (*polar)(float* x, float* y, size_t n);
+
+  /// Histogram i starts at histograms + i * stride, has `bins` bins and is empty. It receives
+  /// lengths[i], shared between the two bins around turns[i] * bins_per_turn, modulo `bins`.
+  void (*vote)(float* histograms, size_t stride, int32_t bins, float bins_per_turn,
+               const float* turns, const float* lengths, size_t n);
+  /// y[i] = how far x[i] lies outside the range of others[0][i], others[1][i], ...
+  void (*lead_over)(float* y, const float* x, const float* const* others, size_t other_count,
+                    size_t n);
+
+  /// gradient -= step * (row_i - row_j), then the extremes of the new gradient.
+  Extremes (*smo_update)(const SmoArrays& smo, double step, const float* row_i, const float* row_j);
+  /// The falling partner of variable i that promises the largest gain.
+  Choice (*smo_partner)(const SmoArrays& smo, size_t i, const float* row_i);
+  /// The sums of w / (pole - x) and of w / (pole - x)^2.
+  SecularSums (*secular_sums)(const double* weights, const double* poles, double x, size_t n);
+};
+
+}  // namespace mercer::simd

@@ -1,0 +1,149 @@
+#include "mercer/core/parallel.h"
+
+#include <sched.h>
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <exception>
+#include <memory>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+namespace mercer {
+namespace {
+
+thread_local bool inside_loop = false;
+
+size_t usable_cores() {
+#ifdef __linux__
+  // A cluster's scheduler grants a job only some of the machine's cores.
+  cpu_set_t cores;
+  if (sched_getaffinity(0, sizeof cores, &cores) == 0) return CPU_COUNT(&cores);
+#endif
+  return std::max(1U, std::thread::hardware_concurrency());
+}
+
+std::atomic<size_t>& wanted_threads() {
+  static std::atomic<size_t> count = usable_cores();
+  return count;
+}
+
+// Factorisations start a loop every few microseconds, far sooner than a sleeping thread wakes.
+void await_change(const std::atomic<unsigned>& value, unsigned old) {
+  const auto patience = std::chrono::steady_clock::now() + std::chrono::microseconds(200);
+  while (value == old && std::chrono::steady_clock::now() < patience) std::this_thread::yield();
+  value.wait(old);
+}
+
+class Loop {
+ public:
+  Loop(size_t count, const std::function<void(size_t)>& task) : count_(count), task_(task) {}
+
+  void work() {
+    inside_loop = true;
+    for (size_t i = next_++; i < count_; i = next_++) {
+      try {
+        task_(i);
+      } catch (...) {
+        next_ = count_;
+        const std::lock_guard lock(failure_mutex_);
+        if (failure_ && failed_task_ < i) break;
+        failure_ = std::current_exception();
+        failed_task_ = i;
+      }
+    }
+    inside_loop = false;
+  }
+
+  void rethrow_failure() const {
+    if (failure_) std::rethrow_exception(failure_);
+  }
+
+ private:
+  size_t count_;
+  const std::function<void(size_t)>& task_;
+  std::atomic<size_t> next_ = 0;
+  std::mutex failure_mutex_;
+  std::exception_ptr failure_;
+  size_t failed_task_ = 0;
+};
+
+class Pool {
+ public:
+  explicit Pool(size_t threads) : threads_(threads) {
+    try {
+      while (workers_.size() + 1 < threads) workers_.emplace_back([this] { serve(); });
+    } catch (const std::system_error&) {
+      // Under a process limit the loop still finishes, on the threads that did start.
+    }
+  }
+
+  ~Pool() {
+    announce(nullptr);
+    for (std::thread& worker : workers_) worker.join();
+  }
+
+  [[nodiscard]] size_t threads() const { return threads_; }
+
+  void run(Loop& loop) {
+    busy_ = static_cast<unsigned>(workers_.size());
+    announce(&loop);
+    loop.work();
+    for (unsigned left = busy_; left != 0; left = busy_) await_change(busy_, left);
+  }
+
+ private:
+  void announce(Loop* loop) {
+    loop_ = loop;
+    ++generation_;
+    generation_.notify_all();
+  }
+
+  void serve() {
+    for (unsigned seen = 0;; ++seen) {
+      await_change(generation_, seen);
+      if (loop_ == nullptr) return;
+      loop_->work();
+      --busy_;
+      busy_.notify_one();
+    }
+  }
+
+  size_t threads_;
+  Loop* loop_ = nullptr;
+  std::atomic<unsigned> generation_ = 0;
+  std::atomic<unsigned> busy_ = 0;
+  std::vector<std::thread> workers_;
+};
+
+}  // namespace
+
+void set_thread_count(size_t count) { wanted_threads() = count == 0 ? usable_cores() : count; }
+
+size_t configured_threads() { return wanted_threads(); }
+
+size_t thread_count() { return inside_loop ? 1 : configured_threads(); }
+
+void parallel_for(size_t count, const std::function<void(size_t)>& task) {
+  static std::mutex pool_mutex;
+  static std::unique_ptr<Pool> pool;
+  const size_t threads = thread_count();
+  std::unique_lock lock(pool_mutex, std::defer_lock);
+  if (count <= 1 || threads == 1 || !lock.try_lock()) {
+    for (size_t i = 0; i < count; ++i) task(i);
+    return;
+  }
+  if (!pool || pool->threads() != threads) pool = std::make_unique<Pool>(threads);
+  Loop loop(count, task);
+  pool->run(loop);
+  loop.rethrow_failure();
+}
+
+void parallel_ranges(size_t count, size_t grain, const std::function<void(size_t, size_t)>& task) {
+  parallel_for(divide_up(count, grain),
+               [&](size_t k) { task(k * grain, std::min(count, (k + 1) * grain)); });
+}
+
+}  // namespace mercer

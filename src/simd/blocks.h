@@ -1,0 +1,153 @@
+// The register tile behind every matrix product and Gram block, and transposition.
+#pragma once
+
+#include "vector.h"
+
+namespace mercer::simd {
+namespace {
+
+// Six rows of sums, one row of b and one element of a just fill the registers.
+constexpr size_t tile_rows = 6;
+constexpr size_t tile_vectors = registers / 8;
+
+struct Product {
+  static Words add(Words sum, Words a, Words b) { return add_byte_products(sum, a, b); }
+  template <class V>
+  static V add(V sum, V a, V b) {
+    return sum + a * b;
+  }
+};
+
+struct AbsoluteDifference {
+  static Floats add(Floats sum, Floats a, Floats b) { return sum + magnitude(a - b); }
+};
+
+struct RootDifference {
+  static Floats add(Floats sum, Floats a, Floats b) { return sum + square_root(magnitude(a - b)); }
+};
+
+struct Minimum {
+  static Floats add(Floats sum, Floats a, Floats b) { return sum + lesser(a, b); }
+};
+
+struct HarmonicMean {
+  static Floats add(Floats sum, Floats a, Floats b) {
+    return sum + 2 * a * b / (a + b + __FLT_MIN__);
+  }
+};
+
+struct ChiSquared {
+  static Floats add(Floats sum, Floats a, Floats b) {
+    return sum + (a - b) * (a - b) / (a + b + __FLT_MIN__);
+  }
+};
+
+template <class T, class Term, size_t Width>
+void tile(const Block<T>& block, size_t row, size_t col, const T* b) {
+  const size_t rows = lesser(tile_rows, block.rows - row);
+  const size_t last_count = lesser(lanes<T>, block.cols - col - (Width - 1) * lanes<T>);
+  const size_t depth = block.depth, b_stride = block.b_stride, c_stride = block.c_stride;
+  T* const c = block.c + row * c_stride + col;
+
+  const T* a[tile_rows];
+  Vector<T> sums[tile_rows][Width];
+#pragma GCC unroll 6
+  for (size_t i = 0; i < tile_rows; ++i) {
+    const size_t source = lesser(i, rows - 1);  // A short tile repeats its last row.
+    a[i] = block.a + (row + source) * block.a_stride;
+#pragma GCC unroll 4
+    for (size_t j = 0; j < Width; ++j) {
+      sums[i][j] = Vector<T>{};
+      __builtin_prefetch(c + source * c_stride + j * lanes<T>, 1);
+    }
+  }
+
+  for (size_t p = 0; p < depth; ++p, b += b_stride) {
+    Vector<T> b_row[Width];
+#pragma GCC unroll 4
+    for (size_t j = 0; j < Width; ++j) b_row[j] = load(b + j * lanes<T>);
+#pragma GCC unroll 6
+    for (size_t i = 0; i < tile_rows; ++i) {
+      const Vector<T> a_value = broadcast(a[i][p]);
+#pragma GCC unroll 4
+      for (size_t j = 0; j < Width; ++j) sums[i][j] = Term::add(sums[i][j], a_value, b_row[j]);
+    }
+  }
+
+  const T scale = block.scale;
+  const bool accumulate = block.accumulate;
+#pragma GCC unroll 6
+  for (size_t i = 0; i < tile_rows; ++i) {
+    if (i >= rows) break;
+#pragma GCC unroll 4
+    for (size_t j = 0; j < Width; ++j) {
+      T* const out = c + i * c_stride + j * lanes<T>;
+      const size_t count = j + 1 == Width ? last_count : lanes<T>;
+      const Vector<T> before = accumulate ? load(out, count) : Vector<T>{};
+      store(out, before + scale * sums[i][j], count);
+    }
+  }
+}
+
+template <class T, class Term, size_t Width = tile_vectors>
+void narrowest_tile(const Block<T>& block, size_t row, size_t col, const T* b) {
+  if constexpr (Width > 1) {
+    if (block.cols - col <= (Width - 1) * lanes<T>)
+      return narrowest_tile<T, Term, Width - 1>(block, row, col, b);
+  }
+  tile<T, Term, Width>(block, row, col, b);
+}
+
+// Six rows of a stay in the first-level cache while the panels of b stream from the second.
+template <class T, class Term>
+void block_of(const Block<T>& block) {
+  for (size_t row = 0; row < block.rows; row += tile_rows) {
+    const T* b = block.b;
+    for (size_t col = 0; col < block.cols;
+         col += tile_vectors * lanes<T>, b += block.b_panel_stride) {
+      narrowest_tile<T, Term>(block, row, col, b);
+    }
+  }
+}
+
+// log2(lanes) rounds of interleaving transpose a square of registers.
+template <class T>
+[[gnu::always_inline]] inline void transpose_square(const T* in, size_t in_stride, size_t rows,
+                                                    size_t cols, T* out, size_t out_stride) {
+  constexpr size_t n = lanes<T>;
+  Vector<T> v[n];
+#pragma GCC unroll 16
+  for (size_t i = 0; i < n; ++i) v[i] = i < rows ? load(in + i * in_stride, cols) : Vector<T>{};
+#pragma GCC unroll 4
+  for (size_t round = 0; round < __builtin_ctzl(n); ++round) {
+    Vector<T> mixed[n];
+#pragma GCC unroll 8
+    for (size_t i = 0; i < n / 2; ++i) {
+      mixed[2 * i] = interleave<T, 0>(v[i], v[i + n / 2], std::make_index_sequence<n>{});
+      mixed[2 * i + 1] = interleave<T, n / 2>(v[i], v[i + n / 2], std::make_index_sequence<n>{});
+    }
+#pragma GCC unroll 16
+    for (size_t i = 0; i < n; ++i) v[i] = mixed[i];
+  }
+#pragma GCC unroll 16
+  for (size_t j = 0; j < n; ++j) {
+    if (j < cols) store(out + j * out_stride, v[j], rows);
+  }
+}
+
+template <class T>
+void transpose(const T* in, size_t in_stride, size_t rows, size_t cols, T* out, size_t out_stride) {
+  sweep<T>(rows, [=](size_t i, size_t height) {
+    sweep<T>(cols, [=](size_t j, size_t width) {
+      transpose_square(in + i * in_stride + j, in_stride, height, width, out + j * out_stride + i,
+                       out_stride);
+    });
+  });
+}
+
+template <class T>
+constexpr BlockRoutines<T> block_routines{lanes<T>, tile_vectors* lanes<T>, block_of<T, Product>,
+                                          transpose<T>};
+
+}  // namespace
+}  // namespace mercer::simd

@@ -1,0 +1,70 @@
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cstdlib>
+
+#include "mercer/core/error.h"
+#include "mercer/simd/simd.h"
+
+namespace mercer::simd {
+
+extern const Routines baseline_routines, avx2_routines, avx512_routines;
+
+namespace {
+
+Level initial_level() {
+  const std::vector<Level> levels = available_levels();
+  const char* forced = std::getenv("MERCER_SIMD");
+  if (forced == nullptr || *forced == '\0') return levels.back();
+  std::vector<std::string> names;
+  for (const Level candidate : levels) {
+    if (name(candidate) == forced) return candidate;
+    names.emplace_back(name(candidate));
+  }
+  refuse("MERCER_SIMD is ", excerpt(forced), ", but this processor offers ", join(names, ", "));
+}
+
+std::atomic<Level>& current_level() {
+  static std::atomic<Level> current = initial_level();
+  return current;
+}
+
+}  // namespace
+
+std::string_view name(Level level) {
+  return std::array{"baseline", "avx2", "avx512"}[static_cast<size_t>(level)];
+}
+
+std::vector<Level> available_levels() {
+  std::vector<Level> levels{Level::baseline};
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+    levels.push_back(Level::avx2);
+  if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
+      __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl") &&
+      __builtin_cpu_supports("avx512vnni")) {
+    levels.push_back(Level::avx512);
+  }
+#endif
+  return levels;
+}
+
+Level level() { return current_level(); }
+
+void set_level(Level level) {
+  const std::vector<Level> levels = available_levels();
+  require(std::count(levels.begin(), levels.end(), level) > 0, "this processor lacks ",
+          name(level));
+  current_level() = level;
+}
+
+const Routines& routines() {
+#ifdef __x86_64__
+  static constexpr std::array tables{&baseline_routines, &avx2_routines, &avx512_routines};
+  return *tables[static_cast<size_t>(level())];
+#else
+  return baseline_routines;
+#endif
+}
+
+}  // namespace mercer::simd

@@ -1,0 +1,47 @@
+// Compiled once per instruction set; the build names each copy's table in MERCER_ROUTINES.
+#include "arithmetic.h"
+#include "blocks.h"
+#include "functions.h"
+#include "rows.h"
+#include "solvers.h"
+
+namespace mercer::simd {
+
+extern constexpr Routines MERCER_ROUTINES{
+    .float_blocks = block_routines<float>,
+    .double_blocks = block_routines<double>,
+    .byte_blocks = block_routines<uint32_t>,
+    .floats = real_routines<float>,
+    .doubles = real_routines<double>,
+    .absolute_difference = block_of<float, AbsoluteDifference>,
+    .root_difference = block_of<float, RootDifference>,
+    .minimum = block_of<float, Minimum>,
+    .harmonic_mean = block_of<float, HarmonicMean>,
+    .chi_squared = block_of<float, ChiSquared>,
+    .exp = exp,
+    .signed_power = signed_power,
+    .tanh = tanh,
+    .cos = cos,
+    .clamp = clamp,
+    .multiply = multiply,
+    .largest_magnitude = largest_magnitude,
+    .quantize = quantize,
+    .softmax_rows = softmax_rows,
+    .largest = largest,
+    .indices_above = indices_above,
+    .weighted_rows = weighted_rows,
+    .offsets = offsets,
+    .standard_moments = standard_moments,
+    .normalize_rows = normalize_rows,
+    .gather = gather,
+    .copy_runs = copy_runs,
+    .filter = filter,
+    .polar = polar,
+    .vote = vote,
+    .lead_over = lead_over,
+    .smo_update = smo_update,
+    .smo_partner = smo_partner,
+    .secular_sums = secular_sums,
+};
+
+}  // namespace mercer::simd

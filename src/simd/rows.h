@@ -1,0 +1,193 @@
+// Searches, selections and weighted sums over rows of floats.
+#pragma once
+
+#include "arithmetic.h"
+#include "functions.h"
+
+namespace mercer::simd {
+namespace {
+
+inline float largest_magnitude(const float* x, size_t n) {
+  Ints peak{};  // Compared as integers, NaN is the largest and so is not lost.
+  sweep<float>(n, [&](size_t i, size_t count) {
+    peak = greater(Ints(magnitude(load(x + i, count))), peak);
+  });
+  return __builtin_bit_cast(float, lane_max<int32_t>(peak));
+}
+
+inline Choice largest(const float* x, const float* bias, size_t n) {
+  Leader<float> leader;
+  sweep<float>(n, [&](size_t i, size_t count) {
+    leader.offer(pad(load(x + i, count) + load(bias + i, count), count, -infinity), i);
+  });
+  return leader.winner();
+}
+
+inline double softmax_rows(float* x, size_t rows, size_t cols, const float* bias, float factor) {
+  double peaks = 0, log_totals = 0, totals = 1;  // One logarithm serves many rows' totals.
+  for (size_t row = 0; row < rows; ++row, x += cols) {
+    const auto logits = [=](size_t i, size_t count) {
+      return pad(load(x + i, count) + load(bias + i, count), count, -infinity);
+    };
+    Floats highest = broadcast(-infinity), sums{};
+    sweep<float>(cols,
+                 [&](size_t i, size_t count) { highest = greater(logits(i, count), highest); });
+    const auto peak = lane_max<float>(highest);
+    sweep<float>(cols, [&](size_t i, size_t count) {
+      const Floats value = exponential(factor * (logits(i, count) - peak));
+      sums += value;
+      store(x + i, value, count);
+    });
+    const auto total = lane_sum<float>(sums);
+    map(x, x, cols, [share = 1 / total](Floats v) { return v * share; });
+    peaks += factor * peak;
+    totals *= total;
+    if (totals > 1e290) {
+      log_totals += __builtin_log(totals);
+      totals = 1;
+    }
+  }
+  return peaks + log_totals + __builtin_log(totals);
+}
+
+inline size_t indices_above(uint32_t* indices, const float* x, float threshold, size_t n) {
+  size_t found = 0;
+  sweep<float>(n, [&](size_t i, size_t count) {
+    uint32_t above = lanes_above(pad(load(x + i, count), count, -infinity), threshold);
+#ifdef __AVX512F__
+    const Words places = lane_numbers<uint32_t>() + static_cast<uint32_t>(i);
+    store(indices + found, Words(_mm512_maskz_compress_epi32(above, __m512i(places))), count);
+    found += __builtin_popcount(above);
+#else
+    for (; above != 0; above &= above - 1) indices[found++] = i + __builtin_ctz(above);
+#endif
+  });
+  return found;
+}
+
+/// y[0, n) = sum over k < terms of weight(k) * source(k)[0, n), up to Width vectors at a time.
+template <size_t Width, class Weight, class Source>
+[[gnu::always_inline]] inline void combine(float* y, size_t begin, size_t n, size_t terms,
+                                           Weight weight, Source source) {
+  for (; begin + Width * lanes<float> <= n; begin += Width * lanes<float>) {
+    Floats sums[Width] = {};
+    for (size_t k = 0; k < terms; ++k) {
+      const float factor = weight(k);
+      const float* x = source(k) + begin;
+#pragma GCC unroll 8
+      for (size_t j = 0; j < Width; ++j) sums[j] += factor * load(x + j * lanes<float>);
+    }
+#pragma GCC unroll 8
+    for (size_t j = 0; j < Width; ++j) store(y + begin + j * lanes<float>, sums[j]);
+  }
+  if constexpr (Width > 1) {
+    combine<Width / 2>(y, begin, n, terms, weight, source);
+  } else if (begin < n) {
+    Floats sum{};
+    for (size_t k = 0; k < terms; ++k) sum += weight(k) * load(source(k) + begin, n - begin);
+    store(y + begin, sum, n - begin);
+  }
+}
+
+inline float weighted_rows(float* y, const uint32_t* listed, size_t count, const float* u,
+                           const float* v, const float* rows, size_t cols) {
+  const auto weight = [=](size_t k) { return u[listed[k]] * v[listed[k]]; };
+  combine<8>(y, 0, cols, count, weight, [=](size_t k) { return rows + listed[k] * cols; });
+  float mass = 0;
+  for (size_t k = 0; k < count; ++k) mass += weight(k);
+  return mass;
+}
+
+inline void offsets(float* y, size_t y_stride, const float* x, size_t x_stride, size_t rows,
+                    size_t cols, const float* origin, bool with_squares) {
+  for (size_t row = 0; row < rows; ++row, x += x_stride, y += y_stride) {
+    sweep<float>(cols, [=](size_t i, size_t count) {
+      const Floats offset = load(x + i, count) - load(origin + i, count);
+      store(y + i, offset, count);
+      if (with_squares) store(y + cols + i, offset * offset, count);
+    });
+  }
+}
+
+inline void standard_moments(float* sums, float mass, const float* mean, const float* precision,
+                             size_t n) {
+  sweep<float>(n, [=](size_t i, size_t count) {
+    const Floats mu = load(mean + i, count), p = load(precision + i, count);
+    const Floats first = load(sums + i, count), offset = first - mass * mu;
+    const Floats second = load(sums + n + i, count) - mu * (first + offset);
+    store(sums + i, offset * p, count);
+    store(sums + n + i, (second * p * p - mass) * 0.707106781F, count);
+  });
+}
+
+// All of a batch's norms come first, so that no row waits for its own square root.
+inline void normalize_rows(float* x, size_t rows, size_t cols, bool euclidean, float floor,
+                           float* norms) {
+  sweep<float>(rows, [=](size_t first, size_t count) {
+    float* const batch = x + first * cols;
+    float sizes[lanes<float>] = {};
+    for (size_t i = 0; i < count; ++i) {
+      const float* row = batch + i * cols;
+      sizes[i] = euclidean ? dot(row, row, cols) : sum(row, cols);
+    }
+    const Floats divisors =
+        euclidean ? square_root(load(sizes) + floor * floor) : load(sizes) + floor;
+    if (norms != nullptr) store(norms + first, divisors, count);
+    store(sizes, divisors > __FLT_MIN__ ? 1 / divisors : Floats{});
+    for (size_t i = 0; i < count; ++i) {
+      map(batch + i * cols, batch + i * cols, cols,
+          [factor = sizes[i]](Floats v) { return v * factor; });
+    }
+  });
+}
+
+inline void filter(float* y, size_t n, const float* x, size_t step, const float* taps,
+                   size_t tap_count) {
+  combine<8>(
+      y, 0, n, tap_count, [=](size_t k) { return taps[k]; },
+      [=](size_t k) { return x + k * step; });
+}
+
+inline void vote(float* histograms, size_t stride, int32_t bins, float bins_per_turn,
+                 const float* turns, const float* lengths, size_t n) {
+  sweep<float>(n, [=](size_t i, size_t count) {
+    const Floats place = load(turns + i, count) * bins_per_turn, length = load(lengths + i, count);
+    const Ints whole = __builtin_convertvector(place, Ints);
+    const Floats upper_share = length * (place - __builtin_convertvector(whole, Floats));
+    const Floats lower_share = length - upper_share;
+    const auto wrapped = [=](Ints bin) { return bin >= bins ? bin - bins : bin; };
+    const Ints lower = wrapped(wrapped(whole)), upper = wrapped(lower + 1);
+    for (size_t k = 0; k < count; ++k) {
+      float* histogram = histograms + (i + k) * stride;
+      histogram[lower[k]] = lower_share[k];
+      histogram[upper[k]] = bins == 1 ? length[k] : upper_share[k];
+    }
+  });
+}
+
+inline void lead_over(float* y, const float* x, const float* const* others, size_t other_count,
+                      size_t n) {
+  sweep<float>(n, [=](size_t i, size_t count) {
+    Floats low = broadcast(infinity), high = -low;
+    for (size_t k = 0; k < other_count; ++k) {
+      const Floats other = load(others[k] + i, count);
+      low = lesser(low, other);
+      high = greater(high, other);
+    }
+    const Floats own = load(x + i, count);
+    store(y + i, greater(own - high, low - own), count);
+  });
+}
+
+inline void gather(float* __restrict y, const float* x, const uint32_t* indices, size_t n) {
+  for (size_t i = 0; i < n; ++i) y[i] = x[indices[i]];
+}
+
+inline void copy_runs(float* y, const float* x, const uint32_t* starts, size_t count,
+                      size_t length) {
+  for (size_t k = 0; k < count; ++k)
+    map(y + k * length, x + starts[k], length, [](Floats v) { return v; });
+}
+
+}  // namespace
+}  // namespace mercer::simd
