@@ -1,0 +1,47 @@
+// Class labels, and splits of labelled rows.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "mercer/core/random.h"
+
+namespace mercer {
+
+struct Labels {
+  Labels() = default;
+  /// Numbers the distinct names: numerals first by value, then the rest alphabetically.
+  explicit Labels(const std::vector<std::string>& row_names);
+  /// Classes named "0", "1", ...
+  explicit Labels(Indices numbers);
+
+  [[nodiscard]] size_t size() const { return classes.size(); }
+  [[nodiscard]] size_t class_count() const { return names.size(); }
+  [[nodiscard]] Labels picked(const Indices& rows) const;
+  /// The rows of each class.
+  [[nodiscard]] std::vector<Indices> members() const;
+  /// Refuses labels that no classifier can learn from.
+  void require_learnable(size_t rows) const;
+
+  Indices classes;                 ///< of each row
+  std::vector<std::string> names;  ///< of each class
+};
+
+struct Split {
+  Indices training, held_out;
+};
+
+/// Each row is held out once, and each fold has nearly the same share of every class.
+std::vector<Split> stratified_folds(const Labels& labels, size_t folds, uint64_t seed);
+
+/// Holds out `share` of each class, rounded down. Runs of `copies` rows stay together.
+Split stratified_holdout(const Labels& labels, double share, uint64_t seed, size_t copies = 1);
+
+/// Random splits with `training` rows of each class and at most `held_out` of the rest (0: all).
+std::vector<Split> per_class_splits(const Labels& labels, size_t training, size_t held_out,
+                                    size_t repeats, uint64_t seed);
+
+/// Row r becomes rows r * copies, ..., r * copies + copies - 1.
+Indices with_copies(const Indices& rows, size_t copies);
+
+}  // namespace mercer

@@ -1,0 +1,57 @@
+// A sequence whose items are computed on request, so that they are never all in memory.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <utility>
+
+#include "mercer/core/random.h"
+
+namespace mercer {
+
+/// Cheap to copy. Threads may share it, so `make` must be safe to call from several at once.
+template <class Item>
+class LazySet {
+ public:
+  LazySet() = default;
+  LazySet(size_t size, std::function<Item(size_t)> make)
+      : size_(size), make_(std::make_shared<std::function<Item(size_t)>>(std::move(make))) {}
+  explicit LazySet(std::vector<Item> items) : size_(items.size()) {
+    make_ = std::make_shared<std::function<Item(size_t)>>(
+        [kept = std::move(items)](size_t i) { return kept[i]; });
+  }
+
+  [[nodiscard]] size_t size() const { return size_; }
+  Item operator[](size_t i) const { return (*make_)(i); }
+
+  /// The set of change(item).
+  template <class Change>
+  [[nodiscard]] auto map(Change change) const {
+    return LazySet<std::invoke_result_t<Change, Item>>(
+        size_, [source = *this, change](size_t i) { return change(source[i]); });
+  }
+
+  [[nodiscard]] LazySet picked(const Indices& places) const {
+    return {places.size(), [source = *this, places](size_t i) { return source[places[i]]; }};
+  }
+
+  /// The same set, but each item is computed once and then stays in memory.
+  [[nodiscard]] LazySet kept() const {
+    const auto slots =
+        std::make_shared<std::vector<std::pair<std::mutex, std::optional<Item>>>>(size_);
+    return {size_, [source = *this, slots](size_t i) {
+              auto& [mutex, item] = (*slots)[i];
+              const std::lock_guard lock(mutex);
+              if (!item) item = source[i];
+              return *item;
+            }};
+  }
+
+ private:
+  size_t size_ = 0;
+  std::shared_ptr<const std::function<Item(size_t)>> make_;
+};
+
+}  // namespace mercer

@@ -1,0 +1,103 @@
+#include "mercer/data/descriptor_set.h"
+
+#include "mercer/linalg/rows.h"
+
+namespace mercer {
+namespace {
+
+size_t checked_height(Shape shape, size_t window, size_t step, std::string_view what) {
+  require(window > 0 && step > 0, "the size and step of ", what, " must be positive");
+  require(std::min(shape.height, shape.width) >= window, "an image of ", shape.height, 'x',
+          shape.width, " is smaller than ", what, " of ", window, 'x', window);
+  return shape.height;
+}
+
+}  // namespace
+
+WindowGrid::WindowGrid(Shape shape, size_t window, size_t step, std::string_view what)
+    : down(checked_height(shape, window, step, what), window, step),
+      across(shape.width, window, step) {}
+
+DescriptorSet::DescriptorSet(Matrix<float> descriptors)
+    : values(std::move(descriptors)), x(size(), 0.5F), y(size(), 0.5F) {}
+
+DescriptorSet::DescriptorSet(const WindowGrid& grid, size_t dimension)
+    : values(Matrix<float>::uninitialized(grid.size(), dimension)),
+      x(size()),
+      y(size()),
+      grid_columns(grid.across.count) {
+  for (size_t j = 0; j < grid_columns; ++j) x[j] = grid.across.centre(j);
+  for (size_t i = 0; i < grid.down.count; ++i) {
+    if (i > 0) std::copy_n(x.begin(), grid_columns, &x[i * grid_columns]);
+    std::fill_n(&y[i * grid_columns], grid_columns, grid.down.centre(i));
+  }
+}
+
+void DescriptorSet::append(const DescriptorSet& other) {
+  require(dimension() == other.dimension(), "descriptors of different lengths cannot share a set");
+  auto both = Matrix<float>::uninitialized(size() + other.size(), dimension());
+  std::ranges::copy(other.values.flat(), std::ranges::copy(values.flat(), both.data()).out);
+  values = std::move(both);
+  x.insert(x.end(), other.x.begin(), other.x.end());
+  y.insert(y.end(), other.y.begin(), other.y.end());
+  grid_columns = 0;
+}
+
+Matrix<float> sample_descriptors(const DescriptorSets& sets, size_t count, uint64_t seed) {
+  require(sets.size() > 0, "there are no images to learn from");
+  Indices order = all_indices(sets.size());
+  Random(seed).shuffle(order);
+  // Extraction is the cost, so no more images are opened than variety calls for.
+  const size_t batch = std::min<size_t>(sets.size(), 1000), quota = divide_up(count, batch);
+  std::vector<Matrix<float>> parts;
+  size_t found = 0;
+  while (found < count && parts.size() < sets.size()) {
+    const size_t first = parts.size();
+    parts.resize(std::min(sets.size(), first + batch));
+    parallel_for(parts.size() - first, [&](size_t i) {
+      const DescriptorSet set = sets[order[first + i]];
+      parts[first + i] =
+          pick_rows(set.values, Random(seed, first + i + 1).sample(set.size(), quota));
+    });
+    for (size_t i = first; i < parts.size(); ++i) found += parts[i].rows();
+  }
+  require(found > 0, "the training images have no descriptors to learn from");
+  auto sample = Matrix<float>::uninitialized(std::min(found, count), parts[0].cols());
+  std::span<float> room = sample.flat();
+  for (const Matrix<float>& part : parts) {
+    require(part.cols() == sample.cols(), "the images' descriptors differ in length");
+    const size_t taken = std::min(room.size(), part.flat().size());
+    std::copy_n(part.data(), taken, room.data());
+    room = room.subspan(taken);
+  }
+  return sample;
+}
+
+Matrix<float> collect_rows(const LazySet<Matrix<float>>& items, const Progress& progress,
+                           std::string_view task) {
+  if (items.size() == 0) return {};
+  const Matrix<float> first = items[0];
+  const size_t width = first.flat().size();
+  require_rows_fit(items.size(), width * sizeof(float), text("vectors of ", width, " values"));
+  auto rows = Matrix<float>::uninitialized(items.size(), width);
+  Meter meter(progress, task, items.size());
+  parallel_ranges(
+      items.size(), std::clamp<size_t>(items.size() / 128, 1, 32), [&](size_t begin, size_t end) {
+        for (size_t i = begin; i < end; ++i) {
+          const Matrix<float> item = i == 0 ? first : items[i];
+          require(item.flat().size() == width, "image ", i + 1, " gives ", item.flat().size(),
+                  " values but image 1 gives ", width,
+                  "; resize the images alike, or encode the descriptors with bow or fisher");
+          std::ranges::copy(item.flat(), rows.row(i).data());
+        }
+        meter.advance(end - begin);
+      });
+  return rows;
+}
+
+Matrix<float> concatenate(const DescriptorSets& sets, const Progress& progress) {
+  return collect_rows(sets.map([](DescriptorSet set) { return std::move(set.values); }), progress,
+                      "descriptors");
+}
+
+}  // namespace mercer

@@ -1,0 +1,73 @@
+#include "mercer/data/filters.h"
+
+#include "mercer/simd/simd.h"
+
+namespace mercer {
+
+Matrix<float> padded(ConstView<float> plane, size_t margin, Border border) {
+  const size_t height = plane.rows(), width = plane.cols();
+  Matrix<float> wide(height + 2 * margin, width + 2 * margin);
+  for (size_t y = 0; y < height; ++y) {
+    float* row = wide.row(y + margin).data();
+    std::copy_n(plane.row(y).data(), width, row + margin);
+    for (size_t k = 0; border == Border::repeat && k < margin; ++k) {
+      row[k] = plane(y, 0);
+      row[margin + width + k] = plane(y, width - 1);
+    }
+  }
+  for (size_t k = 0; border == Border::repeat && k < margin; ++k) {
+    std::ranges::copy(wide.row(margin), wide.row(k).data());
+    std::ranges::copy(wide.row(margin + height - 1), wide.row(margin + height + k).data());
+  }
+  return wide;
+}
+
+std::vector<float> gaussian_taps(double sigma, size_t radius) {
+  std::vector<float> taps(2 * radius + 1);
+  for (size_t k = 0; k < taps.size(); ++k) {
+    const float offset = static_cast<float>(k) - static_cast<float>(radius);
+    taps[k] = offset * offset;
+  }
+  simd::exp(taps, static_cast<float>(-0.5 / (sigma * sigma)));
+  simd::scale(taps, 1 / simd::sum(taps));
+  return taps;
+}
+
+Matrix<float> filter(ConstView<float> plane, std::span<const float> down,
+                     std::span<const float> across, Border border) {
+  require(down.size() == across.size() && down.size() % 2 == 1,
+          "filters need the same odd number of taps");
+  const auto correlate = simd::routines().filter;
+  // Run over the padded rows as one long line: what wraps round lands in the margins.
+  Matrix<float> wide = padded(plane, down.size() / 2, border);
+  auto columns = Matrix<float>::uninitialized(plane.rows(), wide.cols());
+  const size_t length = columns.flat().size();
+  correlate(columns.data(), length, wide.data(), wide.cols(), down.data(), down.size());
+  correlate(wide.data(), length - (across.size() - 1), columns.data(), 1, across.data(),
+            across.size());
+  return Matrix<float>(wide.block(0, 0, plane.rows(), plane.cols()));
+}
+
+Matrix<float> gaussian_blur(ConstView<float> plane, double sigma) {
+  const std::vector<float> taps = gaussian_taps(sigma, static_cast<size_t>(std::ceil(3.5 * sigma)));
+  return filter(plane, taps, taps, Border::repeat);
+}
+
+Gradients gradients(ConstView<float> plane) {
+  const size_t height = plane.rows(), width = plane.cols();
+  auto dx = Matrix<float>::uninitialized(height, width),
+       dy = Matrix<float>::uninitialized(height, width);
+  for (size_t y = 0; y < height; ++y) {
+    const float *row = &plane(y, 0), *above = &plane(y - (y > 0 ? 1 : 0), 0),
+                *below = &plane(std::min(y + 1, height - 1), 0);
+    float *across = &dx(y, 0), *down = &dy(y, 0);
+    for (size_t x = 0; x < width; ++x) down[x] = below[x] - above[x];
+    for (size_t x = 1; x + 1 < width; ++x) across[x] = row[x + 1] - row[x - 1];
+    across[0] = width > 1 ? row[1] - row[0] : 0;
+    across[width - 1] = width > 1 ? row[width - 1] - row[width - 2] : 0;
+  }
+  simd::routines().polar(dx.data(), dy.data(), height * width);
+  return {std::move(dx), std::move(dy)};
+}
+
+}  // namespace mercer

@@ -1,0 +1,132 @@
+#include "mercer/data/geometry.h"
+
+#include <array>
+#include <numbers>
+
+#include "mercer/linalg/product.h"
+
+namespace mercer {
+namespace {
+
+float cubic(double distance) {
+  const double d = std::abs(distance);
+  return static_cast<float>(d < 1   ? (1.5 * d - 2.5) * d * d + 1
+                            : d < 2 ? ((2.5 - 0.5 * d) * d - 4) * d + 2
+                                    : 0);
+}
+
+size_t clamped(double position, size_t length) {
+  return static_cast<size_t>(std::clamp(position, 0.0, static_cast<double>(length - 1)));
+}
+
+/// Row i holds the weights that read a line at its centre + (i - the output's centre) * pitch -
+/// shift.
+Matrix<float> line_sampler(size_t outputs, size_t inputs, double pitch, double shift) {
+  const double reach = std::max(1.0, pitch);
+  Matrix<float> weights(outputs, inputs);
+  for (size_t i = 0; i < outputs; ++i) {
+    const double centre = (inputs - 1) / 2.0 + (i - (outputs - 1) / 2.0) * pitch - shift;
+    const double first = std::ceil(centre - 2 * reach);
+    for (size_t k = 0; first + k < centre + 2 * reach; ++k)
+      weights(i, clamped(first + k, inputs)) += cubic((first + k - centre) / reach);
+    simd::scale(weights.row(i), 1 / simd::sum(weights.row(i)));
+  }
+  return weights;
+}
+
+Image resample(const Image& image, const Matrix<float>& down, const Matrix<float>& across) {
+  Image result({down.rows(), across.rows(), image.channels()});
+  for (size_t c = 0; c < image.channels(); ++c)
+    multiply(product(down, image.plane(c)), transposed(across), result.plane(c));
+  return result;
+}
+
+Image rotate(const Image& image, double degrees) {
+  const double angle = degrees * std::numbers::pi / 180, cosine = std::cos(angle),
+               sine = std::sin(angle);
+  const double middle_x = (image.width() - 1) / 2.0, middle_y = (image.height() - 1) / 2.0;
+  struct Taps {
+    Taps(double position, size_t length) {
+      const double first = std::floor(position) - 1;
+      for (size_t k = 0; k < 4; ++k) {
+        places[k] = clamped(first + k, length);
+        weights[k] = cubic(first + k - position);
+      }
+    }
+    std::array<size_t, 4> places{};
+    std::array<float, 4> weights{};
+  };
+  Image result(image.shape());
+  for (size_t y = 0; y < image.height(); ++y) {
+    for (size_t x = 0; x < image.width(); ++x) {
+      const Taps across(middle_x + cosine * (x - middle_x) + sine * (y - middle_y), image.width());
+      const Taps down(middle_y - sine * (x - middle_x) + cosine * (y - middle_y), image.height());
+      for (size_t c = 0; c < image.channels(); ++c) {
+        float value = 0;
+        for (size_t i = 0; i < 4; ++i) {
+          float line = 0;
+          for (size_t j = 0; j < 4; ++j)
+            line += across.weights[j] * image(c, down.places[i], across.places[j]);
+          value += down.weights[i] * line;
+        }
+        result(c, y, x) = value;
+      }
+    }
+  }
+  return result;
+}
+
+}  // namespace
+
+Image resize(const Image& image, size_t height, size_t width) {
+  require_supported({height, width, image.channels()}, "resize");
+  return resample(
+      image, line_sampler(height, image.height(), static_cast<double>(image.height()) / height, 0),
+      line_sampler(width, image.width(), static_cast<double>(image.width()) / width, 0));
+}
+
+Image resize_within(Image image, size_t longest, size_t shortest) {
+  const double height = image.height(), width = image.width();
+  const double scale = std::max(std::min(1.0, longest / std::max(height, width)),
+                                shortest / std::min(height, width));
+  if (scale == 1) return image;
+  return resize(image, std::lround(height * scale), std::lround(width * scale));
+}
+
+Image seen_from(Image image, const Viewpoint& viewpoint) {
+  if (viewpoint.degrees != 0) image = rotate(image, viewpoint.degrees);
+  if (viewpoint.zoom != 1 || viewpoint.shift_x != 0 || viewpoint.shift_y != 0) {
+    image = resample(
+        image, line_sampler(image.height(), image.height(), 1 / viewpoint.zoom, viewpoint.shift_y),
+        line_sampler(image.width(), image.width(), 1 / viewpoint.zoom, viewpoint.shift_x));
+  }
+  for (size_t c = 0; viewpoint.mirrored && c < image.channels(); ++c) {
+    for (size_t y = 0; y < image.height(); ++y) std::ranges::reverse(image.plane(c).row(y));
+  }
+  return image;
+}
+
+std::vector<Viewpoint> viewpoints(const AugmentOptions& options) {
+  std::vector<Viewpoint> views{{}};
+  for (size_t k = 1; options.zoom != 0 && k <= options.zooms; ++k)
+    views.push_back({.zoom = 1 + k * options.zoom});
+  for (const double sign : {-1, 1}) {
+    if (options.rotate != 0) views.push_back({.degrees = sign * options.rotate});
+    if (options.shift == 0) continue;
+    views.push_back({.shift_x = sign * options.shift, .shift_y = -options.shift});
+    views.push_back({.shift_x = sign * options.shift, .shift_y = options.shift});
+  }
+  for (size_t k = 0, plain = views.size(); options.mirror && k < plain; ++k) {
+    views.push_back(views[k]);
+    views.back().mirrored = true;
+  }
+  return views;
+}
+
+ImageSet augment(const ImageSet& images, const std::vector<Viewpoint>& views) {
+  return {images.size() * views.size(), [images, views](size_t i) {
+            return seen_from(images[i / views.size()], views[i % views.size()]);
+          }};
+}
+
+}  // namespace mercer

@@ -1,0 +1,184 @@
+#include "mercer/io/csv.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <map>
+
+namespace mercer {
+namespace {
+
+constexpr size_t npos = std::string_view::npos;
+
+/// Up to 25 lines from all over the file, the last among them.
+std::vector<size_t> sample_lines(size_t count) {
+  std::vector<size_t> lines;
+  const size_t wanted = std::min<size_t>(count, 25);
+  for (size_t k = 1; k <= wanted; ++k) lines.push_back(k * count / wanted - 1);
+  return lines;
+}
+
+bool has_unquoted(std::string_view line, char mark) {
+  bool quoted = false;
+  return std::ranges::any_of(line, [&](char c) {
+    quoted ^= c == '"';
+    return c == mark && !quoted;
+  });
+}
+
+bool looks_like_formula(std::string_view name) {
+  name.remove_prefix(std::min(name.size(), name.find_first_not_of('\'')));
+  const auto value = parse_number(name);
+  return name.find_first_of("=+-@\t\r") == 0 && !(value && std::isfinite(*value));
+}
+
+/// Reads [-]digits[.digits][e[+-]digits] when one exact multiplication or division gives the
+/// correctly rounded double (Clinger, 1990); std::from_chars, at twice the time, takes the rest.
+const char* read_number(const char* const begin, const char* const end, double& value) {
+  static constexpr std::array powers{1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                     1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                     1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+  const char* at = begin;
+  const auto read_digits = [&](uint64_t& number) {
+    const char* first = at;
+    for (; at != end && static_cast<unsigned>(*at - '0') < 10; ++at)
+      number = 10 * number + (*at - '0');
+    return at - first;
+  };
+  const auto skip = [&](char c) {
+    const int found = at != end && *at == c ? 1 : 0;
+    at += found;
+    return found;
+  };
+  uint64_t mantissa = 0, exponent = 0;
+  const int negative = skip('-');
+  const auto whole = read_digits(mantissa);
+  const auto decimals = skip('.') != 0 ? read_digits(mantissa) : 0;
+  bool simple = whole > 0 && whole + decimals <= 15;
+  int64_t power = -decimals;
+  if (skip('e') != 0 || skip('E') != 0) {
+    const int sign = skip('-') != 0 ? -1 : (skip('+'), 1);
+    const auto digits = read_digits(exponent);
+    simple = simple && digits > 0 && digits <= 3;
+    power += sign * static_cast<int64_t>(exponent % 1000);
+  }
+  if (simple && std::abs(power) <= 22) {
+    const auto digits = static_cast<double>(static_cast<int64_t>(mantissa) * (1 - 2 * negative));
+    value = power < 0 ? digits / powers[-power] : digits * powers[power];
+    return at;
+  }
+  const auto [stop, error] = std::from_chars(begin, end, value);
+  return error == std::errc{} ? stop : nullptr;
+}
+
+}  // namespace
+
+std::vector<TextLine> text_lines(std::string_view bytes, const std::string& name) {
+  require(bytes.substr(0, 4096).find('\0') == npos, name,
+          " is not UTF-8 text; if it is UTF-16 or a workbook, save it as CSV UTF-8");
+  if (bytes.starts_with("\xef\xbb\xbf")) bytes.remove_prefix(3);
+  const char newline = bytes.find('\n') == npos ? '\r' : '\n';
+  std::vector<TextLine> lines;
+  for (size_t number = 1; !bytes.empty(); ++number) {
+    std::string_view line = bytes.substr(0, bytes.find(newline));
+    bytes.remove_prefix(std::min(bytes.size(), line.size() + 1));
+    if (line.find_first_not_of(" \t\r,;\"\x1a") == npos || line.starts_with("# ")) continue;
+    while (line.ends_with('\r')) line.remove_suffix(1);
+    lines.push_back({line, number});
+  }
+  require(!lines.empty(), name, " is empty");
+  return lines;
+}
+
+Csv::Csv(std::string_view bytes, std::string name)
+    : name_(std::move(name)), lines_(text_lines(bytes, name_)) {
+  const std::vector<size_t> sample = sample_lines(size());
+  const auto lines_with = [&](char mark) {
+    return static_cast<size_t>(std::ranges::count_if(
+        sample, [&](size_t i) { return has_unquoted(trim(lines_[i].content), mark); }));
+  };
+  for (const char mark : {';', '\t', ',', ' '}) {
+    if (2 * lines_with(mark) <= sample.size()) continue;
+    // Spaces separate only after a number: "sports car" is one label.
+    const std::string_view last = trim(lines_.back().content);
+    if (mark != ' ' || parse_number(last.substr(0, last.find(' ')))) separator_ = mark;
+    break;
+  }
+  // With a full stop elsewhere in the numbers, the comma of 1,234 may mark thousands.
+  decimal_commas_ = separator_ != ',' && std::ranges::none_of(sample, [&](size_t i) {
+                      return std::ranges::any_of(cells(i), [](const std::string& cell) {
+                        return cell.find('.') != npos && parse_number(cell);
+                      });
+                    });
+}
+
+std::vector<std::string> Csv::cells(size_t line) const {
+  std::string_view rest = lines_[line].content;
+  if (static_cast<size_t>(std::ranges::count(rest, separator_)) > widest_row)
+    refuse(where(line), ": a row may have at most ", widest_row, " values");
+  std::vector<std::string> found;
+  while (true) {
+    rest.remove_prefix(std::min(rest.size(), rest.find_first_not_of(' ')));
+    std::string& cell = found.emplace_back();
+    for (bool first = true; rest.starts_with('"'); first = false) {
+      const size_t closing = rest.find('"', 1);
+      if (closing == npos) refuse(where(line), ": a quotation mark is never closed");
+      cell.append(first ? "" : "\"").append(rest.substr(1, closing - 1));
+      rest.remove_prefix(closing + 1);
+    }
+    const size_t end = rest.find(separator_);
+    cell = std::string(trim(cell.append(rest.substr(0, end))));
+    if (end == npos) break;
+    rest.remove_prefix(end + 1);
+  }
+  while (found.size() > 1 && found.back().empty()) found.pop_back();
+  return found;
+}
+
+size_t Csv::usual_width() const {
+  std::map<size_t, size_t> votes;
+  for (const size_t line : sample_lines(size())) ++votes[cells(line).size()];
+  return std::max_element(votes.rbegin(), votes.rend(),
+                          [](auto a, auto b) { return a.second < b.second; })
+      ->first;
+}
+
+std::optional<double> Csv::number(std::string_view cell) const {
+  if (!decimal_commas_) return parse_number(cell);
+  std::string pointed(cell);
+  std::ranges::replace(pointed, ',', '.');
+  return parse_number(pointed);
+}
+
+bool Csv::read_plain(size_t line, float* values, size_t count) const {
+  const char* at = lines_[line].content.data();
+  const char* const end = at + lines_[line].content.size();
+  for (size_t i = 0; i < count; ++i) {
+    while (at != end && *at == ' ') ++at;
+    double value = 0;
+    at = read_number(at, end, value);
+    if (at == nullptr || !(std::abs(value) <= __FLT_MAX__) || (at != end && *at++ != separator_))
+      return false;
+    values[i] = static_cast<float>(value) + 0.0F;  // -0 becomes 0
+  }
+  return at == end;
+}
+
+std::string csv_cell(std::string_view name) {
+  std::string cell = looks_like_formula(name) ? "'" : "";
+  for (const char c : name) cell.append(c == '"' ? 2 : 1, c);
+  return cell.find_first_of(",;\"\t\r\n#") == npos ? cell : '"' + cell + '"';
+}
+
+std::string plain_name(std::string_view cell) {
+  if (cell.starts_with('\'') && looks_like_formula(cell)) return std::string(cell.substr(1));
+  const auto value = parse_number(cell);
+  // "007" and "3e1" are more likely names than numbers.
+  const bool numeral = value && cell.find_first_of(".+") != npos;
+  if (numeral && std::abs(*value) < 1e15 && *value == std::floor(*value))
+    return std::to_string(static_cast<int64_t>(*value));
+  return std::string(cell);
+}
+
+}  // namespace mercer
