@@ -1,0 +1,23 @@
+// Kernel PCA (Schoelkopf, Smola and Mueller, "Nonlinear component analysis as a kernel eigenvalue
+// problem", 1998).
+//
+//   const KernelPca pca = fit_kernel_pca(Gram(kernel, x), {.variance = 0.9});
+//   const Matrix<float> y = pca.components.evaluate(gram_matrix(kernel, unseen, x));
+//
+// With H = I - 1 1^T / n and H K H v = value v, a component is f(x) = (k(x) - m) . v / sqrt(value),
+// where k(x) holds the kernel values with the training rows and m is their training mean.
+#pragma once
+
+#include "mercer/kernels/gram.h"
+#include "mercer/projection/pca.h"
+
+namespace mercer {
+
+struct KernelPca {
+  Expansion components;
+  std::vector<float> variances;  ///< along each component, all positive
+};
+
+KernelPca fit_kernel_pca(const Gram& gram, ComponentCount count);
+
+}  // namespace mercer

@@ -1,0 +1,100 @@
+#include "pixel_attributes.h"
+
+#include <numbers>
+
+#include "mercer/data/filters.h"
+
+namespace mercer {
+namespace {
+
+constexpr size_t angles = 1024, colour_steps = 510, patterns = 256;
+
+Matrix<uint32_t> rounded(ConstView<float> plane, float steps) {
+  auto entries = Matrix<uint32_t>::uninitialized(plane.rows(), plane.cols());
+  std::transform(
+      plane.data(), plane.data() + entries.flat().size(), entries.data(), [&](float value) {
+        return static_cast<int32_t>(2 * steps * std::min(1.0F, std::max(0.0F, value)) + 1) / 2;
+      });
+  return entries;
+}
+
+// The released program correlates with the differences of a 5x5 Gaussian, whose absolute values
+// total 2, and pads with zeros.
+AttributeMap gradient_attributes(ConstView<float> grey) {
+  const std::vector<float> g = gaussian_taps(0.8, 2);
+  std::vector<float> slope{g[0] - g[1], (g[0] - g[2]) / 2, 0, (g[2] - g[4]) / 2, g[3] - g[4]};
+  simd::scale(slope, 1 / (slope[3] + slope[4]));
+  Matrix<float> x = filter(grey, g, slope, Border::zero), y = filter(grey, slope, g, Border::zero);
+  simd::routines().polar(x.data(), y.data(), x.flat().size());
+  return {std::move(x), {rounded(y, angles)}};
+}
+
+AttributeMap shape_attributes(ConstView<float> grey) {
+  const size_t height = grey.rows(), width = grey.cols();
+  const Matrix<float> wide = padded(grey, 1, Border::zero);
+  Matrix<float> spread(height, width);
+  Matrix<uint32_t> bits(height, width);
+  for (size_t y = 0; y < height; ++y) {
+    std::vector<float> sums(width);
+    const float* centre = &grey(y, 0);
+    float* squares = &spread(y, 0);
+    uint32_t* pattern = &bits(y, 0);
+    for (const size_t k : {0, 1, 2, 3, 5, 6, 7, 8}) {
+      const float* neighbour = &wide(y + k / 3, k % 3);
+      for (size_t x = 0; x < width; ++x) {
+        const float difference = neighbour[x] - centre[x];
+        pattern[x] = 2 * pattern[x] + (difference >= 0 ? 1 : 0);
+        sums[x] += difference;
+        squares[x] += difference * difference;
+      }
+    }
+    for (size_t x = 0; x < width; ++x)
+      squares[x] = std::sqrt(std::max(0.0F, squares[x] - sums[x] * sums[x] / 9) / 8);
+  }
+  return {std::move(spread), {std::move(bits)}};
+}
+
+}  // namespace
+
+AttributeMap pixel_attributes(const Image& image, PixelAttribute type) {
+  if (type == PixelAttribute::gradient) return gradient_attributes(to_grey(image).plane(0));
+  if (type == PixelAttribute::shape) return shape_attributes(to_grey(image).plane(0));
+  const Image rgb = to_rgb(image);
+  AttributeMap map{Matrix<float>(image.height(), image.width(), 1)};
+  for (size_t c = 0; c < 3; ++c) map.entries.push_back(rounded(rgb.plane(c), colour_steps));
+  return map;
+}
+
+AttributeBasis::AttributeBasis(PixelAttribute type) {
+  if (type == PixelAttribute::gradient) axes.assign(2, {10, -1, 5});
+  if (type == PixelAttribute::colour) axes.assign(3, {5, 0, 5});
+  if (type == PixelAttribute::shape) axes.assign(8, {2, 0, 3});
+  for (const BasisAxis& axis : axes) size *= axis.size();
+  const auto add_table = [&](size_t rows, const auto& axis_features) {
+    Matrix<float>& table = tables.emplace_back(rows, round_up(size, 16));
+    for (size_t row = 0; row < rows; ++row) {
+      std::vector<double> features{1};
+      for (size_t a = 0; a < axes.size(); ++a)
+        features = kronecker(features, axis_features(row, a));
+      std::ranges::copy(features, table.row(row).data());
+    }
+  };
+  const BasisAxis& axis = axes[0];
+  if (type == PixelAttribute::gradient) {
+    add_table(angles + 1, [&](size_t row, size_t a) {
+      const double angle = 2 * std::numbers::pi * row / angles;
+      return axis.features(a == 0 ? std::cos(angle) : std::sin(angle));
+    });
+  }
+  if (type == PixelAttribute::shape) {
+    add_table(patterns, [&](size_t row, size_t a) { return axis.features((row >> a) % 2); });
+  }
+  for (size_t c = 0; type == PixelAttribute::colour && c < 3; ++c) {
+    add_table(colour_steps + 1, [&](size_t row, size_t a) {
+      return a == c ? axis.features(static_cast<double>(row) / colour_steps)
+                    : std::vector(axis.size(), 1.0);
+    });
+  }
+}
+
+}  // namespace mercer

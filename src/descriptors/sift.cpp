@@ -1,0 +1,137 @@
+#include "mercer/descriptors/sift.h"
+
+#include <array>
+#include <numbers>
+
+#include "mercer/simd/simd.h"
+#include "scale_space.h"
+
+namespace mercer {
+namespace {
+
+constexpr size_t direction_bins = 36, descriptor_bins = 8;
+constexpr float cell_sigmas = 3;
+
+/// The pixels of one axis within `radius` of a centre, with their Gaussian weights.
+struct Reach {
+  Reach(float centre, float radius, float sigma, size_t length)
+      : first(static_cast<size_t>(std::max(0.0F, std::ceil(centre - radius)))),
+        weights(std::min(length, static_cast<size_t>(centre + radius) + 1) - first) {
+    for (size_t i = 0; i < weights.size(); ++i)
+      weights[i] = (first + i - centre) * (first + i - centre);
+    simd::exp(weights, -0.5F / (sigma * sigma));
+  }
+
+  size_t first;
+  std::vector<float> weights;
+};
+
+/// Calls visit(dx, dy, weighted length, turns) for the gradients around an extremum.
+template <class Visit>
+void visit_gradients(const Gradients& field, const Extremum& at, float radius, float sigma,
+                     Visit visit) {
+  const Reach down(at.y, radius, sigma, field.turns.rows()),
+      across(at.x, radius, sigma, field.turns.cols());
+  for (size_t i = 0; i < down.weights.size(); ++i) {
+    const size_t y = down.first + i;
+    const float *lengths = &field.magnitude(y, across.first),
+                *turns = &field.turns(y, across.first);
+    float dx = across.first - at.x;
+    for (size_t j = 0; j < across.weights.size(); ++j, ++dx) {
+      visit(dx, y - at.y, down.weights[i] * across.weights[j] * lengths[j], turns[j]);
+    }
+  }
+}
+
+std::vector<float> directions(const Gradients& field, const Extremum& at) {
+  constexpr size_t n = direction_bins;
+  std::array<float, n> raw{}, smooth{};
+  visit_gradients(field, at, 4.5F * at.sigma + 1, 1.5F * at.sigma,
+                  [&](float, float, float vote, float turns) {
+                    raw[static_cast<uint32_t>(turns * 2 * n + 1) / 2 % n] += vote;
+                  });
+  for (size_t b = 0; b < n; ++b) {
+    smooth[b] = 6 * raw[b] + 4 * (raw[(b + 1) % n] + raw[(b + n - 1) % n]) + raw[(b + 2) % n] +
+                raw[(b + n - 2) % n];
+  }
+  const float highest = std::ranges::max(smooth);
+  std::vector<float> peaks;
+  for (size_t b = 0; b < n; ++b) {
+    const float before = smooth[(b + n - 1) % n], here = smooth[b], after = smooth[(b + 1) % n];
+    if (here < 0.8F * highest || here <= before || here < after) continue;
+    const float vertex = b + 0.5F * (before - after) / (before - 2 * here + after);
+    if (std::isfinite(vertex)) peaks.push_back(std::fmod(vertex / n + 1, 1.0F));
+  }
+  return peaks;
+}
+
+/// Each gradient is shared among the two nearest cells each way and the two nearest directions.
+void describe(const Gradients& field, const Extremum& at, float direction, size_t cells,
+              std::span<float> descriptor) {
+  const float width = cell_sigmas * at.sigma, angle = 2 * std::numbers::pi_v<float> * direction;
+  const float cosine = std::cos(angle) / width, sine = std::sin(angle) / width;
+  const float middle = (cells + 1) / 2.0F, limit = 2 * middle;
+  const size_t side = cells + 2, depth = descriptor_bins + 1;  // with room for what spills over
+  std::vector<float> votes(side * side * depth);
+  const float radius = middle * width * width * (std::abs(cosine) + std::abs(sine));
+  visit_gradients(
+      field, at, radius, width * cells / 2, [&](float dx, float dy, float vote, float turns) {
+        const float u = middle + cosine * dx + sine * dy, v = middle - sine * dx + cosine * dy;
+        if (std::min(u, v) <= 0 || std::max(u, v) >= limit) return;
+        const float o = (turns - direction + 1) * descriptor_bins;
+        const auto column = static_cast<int>(u), row = static_cast<int>(v),
+                   bin = static_cast<int>(o);
+        float* corner = &votes[(row * side + column) * depth + bin % descriptor_bins];
+        const auto add = [upper = o - bin](float* cell, float share) {
+          cell[0] += share * (1 - upper);
+          cell[1] += share * upper;
+        };
+        const float right = u - column, below = vote * (v - row), above = vote - below;
+        add(corner, above * (1 - right));
+        add(corner + depth, above * right);
+        add(corner + side * depth, below * (1 - right));
+        add(corner + (side + 1) * depth, below * right);
+      });
+  for (size_t cell = 0; cell < cells * cells; ++cell) {
+    float* histogram = &votes[((cell / cells + 1) * side + cell % cells + 1) * depth];
+    histogram[0] += histogram[descriptor_bins];
+    std::copy_n(histogram, descriptor_bins, &descriptor[cell * descriptor_bins]);
+  }
+}
+
+}  // namespace
+
+SiftFeatures sift(const Image& image, const SiftOptions& options) {
+  require(options.neighbours == 6 || options.neighbours == 26,
+          "sift compares with 6 or 26 neighbours, not ", options.neighbours);
+  require(options.layers > 0 && options.cells > 0 && options.sigma >= 0.5,
+          "sift needs a layer, a cell and a sigma of at least 0.5");
+  const std::vector<Octave> octaves = scale_space(to_grey(image), options);
+  const size_t dimension = options.cells * options.cells * descriptor_bins;
+  const size_t most = options.keypoints == 0 ? SIZE_MAX : options.keypoints;
+  std::vector<Gradients> fields(octaves.size() * options.layers);
+  std::vector<Keypoint> keypoints;
+  std::vector<float> values;
+  for (const Extremum& at : stable_extrema(octaves, options)) {
+    if (keypoints.size() == most) break;
+    const Octave& octave = octaves[at.octave];
+    Gradients& field = fields[at.octave * options.layers + at.layer - 1];
+    if (field.turns.empty()) field = gradients(octave.blurred[at.layer]);
+    for (const float direction : directions(field, at)) {
+      if (keypoints.size() == most) break;
+      keypoints.push_back({octave.offset + octave.pitch * at.x, octave.offset + octave.pitch * at.y,
+                           octave.pitch * at.sigma, direction, at.strength});
+      values.resize(values.size() + dimension);
+      describe(field, at, direction, options.cells, std::span(values).last(dimension));
+    }
+  }
+  DescriptorSet set(Matrix<float>(View(values.data(), keypoints.size(), dimension)));
+  normalize_blocks(set.values, options.norm);
+  for (size_t t = 0; t < set.size(); ++t) {
+    set.x[t] = (keypoints[t].x + 0.5F) / image.width();
+    set.y[t] = (keypoints[t].y + 0.5F) / image.height();
+  }
+  return {std::move(keypoints), std::move(set)};
+}
+
+}  // namespace mercer

@@ -1,0 +1,49 @@
+#include "mercer/encoding/fisher.h"
+
+#include "mercer/linalg/rows.h"
+
+namespace mercer {
+
+FisherEncoder::FisherEncoder(GaussianMixture mixture, const FisherOptions& options)
+    : mixture_(std::move(mixture)),
+      options_(options),
+      means_(centred(mixture_.means(), mixture_.origin())),
+      precisions_(mixture_.variances()) {
+  require(options.temperature > 0, "the temperature must be positive");
+  simd::signed_power(precisions_.flat(), -0.5);
+}
+
+Matrix<float> FisherEncoder::operator()(const DescriptorSet& set, const Pooling& pooling) const {
+  const simd::Routines& routines = simd::routines();
+  const size_t components = mixture_.size(), d = mixture_.dimension(),
+               width = options_.variances ? 2 * d : d;
+  const GaussianMixture::Assignment assignment = mixture_.assign(set.values, options_.temperature);
+  const Matrix<float> posteriors = to_matrix(transposed(assignment.posteriors));
+  const Matrix<float> cells = pooling.weights(set);
+  std::vector<float> occupied(cells.rows());
+  for (size_t cell = 0; cell < cells.rows(); ++cell) occupied[cell] = simd::sum(cells.row(cell));
+
+  auto vector =
+      Matrix<float>::uninitialized(cells.rows(), components * (width + (options_.weights ? 1 : 0)));
+  std::vector<uint32_t> members(set.size());
+  std::vector<float> moments(2 * d);
+  for (size_t k = 0; k < components; ++k) {
+    const float* q = posteriors.row(k).data();
+    const size_t count = routines.indices_above(members.data(), q,
+                                                static_cast<float>(options_.threshold), set.size());
+    const float w = mixture_.weights()[k], scale = 1 / std::sqrt(w);
+    for (size_t cell = 0; cell < cells.rows(); ++cell) {
+      const float mass =
+          routines.weighted_rows(moments.data(), members.data(), count, q, cells.row(cell).data(),
+                                 assignment.powers.data(), 2 * d);
+      routines.standard_moments(moments.data(), mass, means_.row(k).data(),
+                                precisions_.row(k).data(), d);
+      routines.floats.affine(&vector(cell, k * width), scale, moments.data(), 0, width);
+      if (options_.weights)
+        vector(cell, components * width + k) = scale * (mass - occupied[cell] * w);
+    }
+  }
+  return vector;
+}
+
+}  // namespace mercer
