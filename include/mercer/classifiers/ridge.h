@@ -1,0 +1,54 @@
+// Kernel ridge regression on class indicators (Rifkin and Lippert, "Notes on regularized least
+// squares", 2007), with an intercept that is not penalised.
+//
+//   const Ridge ridge = train_ridge(Gram(kernel, x), labels);
+//   const Matrix<float> scores = ridge.scores.evaluate(gram_matrix(kernel, unseen, x));
+//
+// It solves (K + lambda I) A + 1 b^T = Y with 1^T A = 0. If A = C Y, then row i's error, had it
+// been left out of training, is A_i / C_ii: one factorisation gives the whole leave-one-out error.
+#pragma once
+
+#include <optional>
+
+#include "mercer/core/progress.h"
+#include "mercer/data/labels.h"
+#include "mercer/kernels/gram.h"
+
+namespace mercer {
+
+struct RidgeOptions {
+  /// lambda, as a share of the samples' variance in the kernel's space. Without one, it moves by
+  /// factors of 3 while the leave-one-out error falls, on a sample if the rows are many.
+  std::optional<double> penalty{};
+  size_t copies = 1;  ///< runs of so many rows come from one image, and are left out together
+};
+
+struct Ridge {
+  Expansion scores;
+  double penalty = 0;
+};
+
+/// Works in the primal if the kernel is linear and the features are fewer than the rows, and by
+/// preconditioned conjugate gradients if neither square matrix fits in memory.
+Ridge train_ridge(const Gram& gram, const Labels& labels, const RidgeOptions& options = {},
+                  const Progress& progress = {});
+
+/// The exact solution for a stored Gram matrix.
+class DualRidge {
+ public:
+  /// `lambda` is absolute. Refuses a kernel that is too far from positive definite.
+  DualRidge(const Matrix<float>& gram, const Matrix<float>& targets, double lambda);
+
+  [[nodiscard]] Expansion expansion() const { return Expansion::from_dense(coefficients_, bias_); }
+  /// Target less prediction for each row, when its run of `copies` rows is left out.
+  [[nodiscard]] Matrix<float> left_out_errors(size_t copies = 1) const;
+
+ private:
+  Matrix<float> factor_, coefficients_;
+  std::vector<float> bias_, solved_ones_;
+};
+
+/// The mean of K_ii less the mean of K_ij, from a few hundred rows.
+double kernel_variance(const Gram& gram);
+
+}  // namespace mercer

@@ -1,0 +1,34 @@
+// Combining the class probabilities of several classifiers.
+#pragma once
+
+#include "mercer/core/random.h"
+#include "mercer/linalg/matrix.h"
+
+namespace mercer {
+
+enum class VoteRule {
+  majority,  ///< each member gives its weight to its best class
+  mean,      ///< the weighted mean probability decides
+};
+
+enum class TieBreak {
+  score,   ///< by mean probability, and if that ties too, by the earliest member
+  random,  ///< by a seeded draw, as in the challenge report
+};
+
+struct VoteOptions {
+  VoteRule rule = VoteRule::majority;
+  TieBreak ties = TieBreak::score;
+  std::vector<double> weights{};  ///< of each member; empty means equal
+  uint64_t seed = 0;
+};
+
+/// The weighted mean of the members' probabilities, with the vote's winner put on top.
+Matrix<float> vote(const std::vector<Matrix<float>>& members, const VoteOptions& options = {});
+
+/// The weights, summing to 1, under which the mean probability of the true classes has the highest
+/// likelihood, found by EM. The probabilities must be of rows that the members did not train on.
+std::vector<double> fit_vote_weights(const std::vector<Matrix<float>>& members,
+                                     const Indices& classes);
+
+}  // namespace mercer

@@ -1,0 +1,74 @@
+#include "kernel_rows.h"
+
+#include "mercer/core/parallel.h"
+#include "mercer/simd/simd.h"
+
+namespace mercer {
+
+BlockRows::BlockRows(SharedMatrix values, const Indices& members)
+    : values_(std::move(values)), members_(members.begin(), members.end()), rows_(members.size()) {
+  if (members == all_indices(members.size())) {
+    for (size_t i = 0; i < members.size(); ++i) rows_[i] = values_->row(i).data();
+  } else {
+    gathered_ = Matrix<float>::uninitialized(members.size(), members.size());
+  }
+}
+
+const float* BlockRows::row(size_t i) {
+  if (rows_[i] == nullptr) {
+    float* row = gathered_.row(used_++).data();
+    simd::routines().gather(row, values_->row(members_[i]).data(), members_.data(),
+                            members_.size());
+    rows_[i] = row;
+  }
+  return rows_[i];
+}
+
+KernelRows::KernelRows(const Gram& gram, Indices samples)
+    : stored_(gram.fits()),
+      gram_(stored_ || samples == all_indices(gram.size()) ? gram : gram.subset(samples)),
+      samples_(std::move(samples)) {}
+
+BlockRows KernelRows::block(const Indices& members) const {
+  if (!stored_) return {share(gram_.block(members, members)), all_indices(members.size())};
+  return {SharedMatrix(SharedMatrix(), &gram_.values()), pick(samples_, members)};
+}
+
+void KernelRows::fetch(const Indices& rows) {
+  ++clock_;
+  Indices missing;
+  for (const size_t row : rows) {
+    const auto [entry, added] = cache_.try_emplace(row);
+    entry->second.last_use = clock_;
+    if (added) missing.push_back(row);
+  }
+  const size_t capacity = std::max(
+      rows.size(), memory_budget() / 4 / configured_threads() / (samples_.size() * sizeof(float)));
+  while (cache_.size() > capacity) {
+    cache_.erase(std::ranges::min_element(cache_, {},
+                                          [](const auto& entry) { return entry.second.last_use; }));
+  }
+  if (missing.empty()) return;
+  const Matrix<float> values = gram_.rows(missing);
+  for (size_t k = 0; k < missing.size(); ++k)
+    cache_[missing[k]].values.assign(values.row(k).begin(), values.row(k).end());
+}
+
+void KernelRows::subtract(const Indices& rows, const std::vector<double>& amounts,
+                          std::vector<double>& gradient) {
+  constexpr size_t batch = 512;
+  const std::vector<uint32_t> places(samples_.begin(), samples_.end());
+  std::vector<float> gathered(places.size());
+  for (size_t k = 0; k < rows.size(); ++k) {
+    if (stored_) {
+      simd::routines().gather(gathered.data(), gram_.values().row(samples_[rows[k]]).data(),
+                              places.data(), places.size());
+    } else if (k % batch == 0) {
+      fetch({&rows[k], &rows[k] + std::min(batch, rows.size() - k)});
+    }
+    const float* row = stored_ ? gathered.data() : cache_[rows[k]].values.data();
+    for (size_t t = 0; t < gradient.size(); ++t) gradient[t] -= amounts[k] * row[t];
+  }
+}
+
+}  // namespace mercer

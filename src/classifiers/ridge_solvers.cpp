@@ -1,0 +1,106 @@
+#include "ridge_solvers.h"
+
+#include "mercer/linalg/cholesky.h"
+#include "mercer/linalg/rows.h"
+#include "mercer/projection/kernel_features.h"
+
+namespace mercer {
+namespace {
+
+/// v K, for a few rows v.
+Matrix<float> times_gram(const Matrix<float>& v, const Gram& gram) {
+  if (const Matrix<float>* x = gram.features())
+    return to_matrix(transposed(product(*x, transposed(product(v, *x)))));
+  const size_t n = gram.size(), batch = std::clamp<size_t>(memory_budget() / 32 / n, 16, 1024);
+  Matrix<float> result(v.rows(), n);
+  for (size_t begin = 0; begin < n; begin += batch) {
+    Indices rows(std::min(batch, n - begin));
+    std::iota(rows.begin(), rows.end(), begin);
+    multiply(v.block(0, begin, v.rows(), rows.size()), gram.rows(rows), result, add_to);
+  }
+  return result;
+}
+
+/// (Z Z^T + lambda I)^-1 up to a factor, by the Woodbury identity, for Nystroem features Z.
+class Preconditioner {
+ public:
+  Preconditioner(const Gram& gram, double lambda) {
+    const Indices rows = all_indices(gram.size());
+    const size_t landmarks = std::clamp<size_t>(memory_budget() / 32 / rows.size(), 16, 2000);
+    z_ = fit_nystrom(gram, landmarks, 0).evaluate(gram, rows, rows);
+    // In floats the subtraction below cannot resolve a smaller lambda.
+    factor_ = scatter(z_, std::vector<float>(z_.cols()));
+    factor_with_ridge(factor_, std::max(lambda, 1e-5 * factor_(0, 0)));
+  }
+
+  Matrix<float> operator()(Matrix<float> v) const {
+    Matrix<float> inner = to_matrix(transposed(product(v, z_)));
+    solve_cholesky<float>(factor_, inner);
+    multiply(transposed(inner), transposed(z_), v, subtract_from);
+    return v;
+  }
+
+ private:
+  Matrix<float> z_, factor_;
+};
+
+}  // namespace
+
+void factor_with_ridge(Matrix<float>& matrix, double lambda) {
+  for (size_t i = 0; i < matrix.rows(); ++i) matrix(i, i) += static_cast<float>(lambda);
+  require(cholesky<float>(matrix),
+          "the Gram matrix is not positive definite; raise the penalty, or choose another kernel "
+          "or svm");
+}
+
+Expansion primal_ridge(const Matrix<float>& x, const Matrix<float>& targets, double lambda) {
+  const std::vector<float> mean = column_means(x);
+  std::vector<float> bias = column_means(targets);
+  Matrix<float> factor = scatter(x, mean);
+  factor_with_ridge(factor, lambda);
+  Matrix<float> weights =
+      to_matrix(transposed(product(to_matrix(transposed(centred(targets, bias))), x)));
+  solve_cholesky<float>(factor, weights);
+  multiply(View(mean.data(), 1, mean.size()), weights, {bias.data(), 1, bias.size()},
+           subtract_from);
+  return {.coefficients = std::move(weights), .bias = std::move(bias), .primal = true};
+}
+
+// Each right-hand side is a row here, with its own step lengths.
+Matrix<float> solve_iteratively(const Gram& gram, const Matrix<float>& b, double lambda,
+                                const Progress& progress) {
+  constexpr size_t most_iterations = 500;
+  constexpr double tolerance = 1e-3;
+  const Preconditioner precondition(gram, lambda);
+  Matrix<float> residual = to_matrix(transposed(b));
+  Matrix<float> solution(residual.rows(), residual.cols()), direction = solution;
+  const std::vector<float> initial = squared_row_norms(residual);
+  std::vector<float> last_overlap(residual.rows(), 1);
+  for (size_t iteration = 1; iteration <= most_iterations; ++iteration) {
+    const Matrix<float> eased = precondition(residual);
+    for (size_t j = 0; j < residual.rows(); ++j) {
+      const float overlap = simd::dot(residual.row(j), eased.row(j));
+      simd::scale(direction.row(j), last_overlap[j] > 0 ? overlap / last_overlap[j] : 0);
+      simd::add_scaled(direction.row(j), 1, eased.row(j));
+      last_overlap[j] = overlap;
+    }
+    Matrix<float> image = times_gram(direction, gram);
+    simd::add_scaled(image.flat(), static_cast<float>(lambda), direction.flat());
+    double worst = 0;
+    for (size_t j = 0; j < residual.rows(); ++j) {
+      const float curvature = simd::dot(direction.row(j), image.row(j));
+      require(curvature >= 0, "ridge needs a positive definite kernel");
+      const float step = curvature > 0 ? last_overlap[j] / curvature : 0;
+      simd::add_scaled(solution.row(j), step, direction.row(j));
+      simd::add_scaled(residual.row(j), -step, image.row(j));
+      worst = std::max<double>(worst, simd::norm(residual.row(j)) / std::sqrt(initial[j]));
+    }
+    progress.report({"conjugate gradients", "relative residual", iteration, worst});
+    if (worst < tolerance) return to_matrix(transposed(solution));
+  }
+  progress.warn(
+      text("ridge stopped at the cap of ", most_iterations, " iterations; raise the penalty"));
+  return to_matrix(transposed(solution));
+}
+
+}  // namespace mercer
