@@ -1,5 +1,7 @@
 #include "mercer/data/geometry.h"
 
+#include "recent.h"
+
 #include <array>
 #include <numbers>
 
@@ -41,37 +43,49 @@ Image resample(const Image& image, const Matrix<float>& down, const Matrix<float
   return result;
 }
 
-Image rotate(const Image& image, double degrees) {
+/// The four pixels of a line around a position, with their weights.
+struct Taps {
+  Taps(double position, size_t length) {
+    const double first = std::floor(position) - 1;
+    for (size_t k = 0; k < 4; ++k) {
+      places[k] = clamped(first + k, length);
+      weights[k] = cubic(first + k - position);
+    }
+  }
+  std::array<uint32_t, 4> places{};
+  std::array<float, 4> weights{};
+};
+
+/// For each pixel of the result, the taps down and across.
+std::vector<std::pair<Taps, Taps>> rotation_taps(Shape shape, double degrees) {
   const double angle = degrees * std::numbers::pi / 180, cosine = std::cos(angle),
                sine = std::sin(angle);
-  const double middle_x = (image.width() - 1) / 2.0, middle_y = (image.height() - 1) / 2.0;
-  struct Taps {
-    Taps(double position, size_t length) {
-      const double first = std::floor(position) - 1;
-      for (size_t k = 0; k < 4; ++k) {
-        places[k] = clamped(first + k, length);
-        weights[k] = cubic(first + k - position);
-      }
+  const double middle_x = (shape.width - 1) / 2.0, middle_y = (shape.height - 1) / 2.0;
+  std::vector<std::pair<Taps, Taps>> taps;
+  for (size_t y = 0; y < shape.height; ++y) {
+    for (size_t x = 0; x < shape.width; ++x) {
+      taps.emplace_back(
+          Taps(middle_y - sine * (x - middle_x) + cosine * (y - middle_y), shape.height),
+          Taps(middle_x + cosine * (x - middle_x) + sine * (y - middle_y), shape.width));
     }
-    std::array<size_t, 4> places{};
-    std::array<float, 4> weights{};
-  };
+  }
+  return taps;
+}
+
+Image rotate(const Image& image, double degrees) {
+  const auto& taps = recent<rotation_taps>(image.shape(), degrees);
   Image result(image.shape());
-  for (size_t y = 0; y < image.height(); ++y) {
-    for (size_t x = 0; x < image.width(); ++x) {
-      const Taps across(middle_x + cosine * (x - middle_x) + sine * (y - middle_y), image.width());
-      const Taps down(middle_y - sine * (x - middle_x) + cosine * (y - middle_y), image.height());
-      for (size_t c = 0; c < image.channels(); ++c) {
-        float value = 0;
-        for (size_t i = 0; i < 4; ++i) {
-          float line = 0;
-          for (size_t j = 0; j < 4; ++j)
-            line += across.weights[j] * image(c, down.places[i], across.places[j]);
-          value += down.weights[i] * line;
-        }
-        result(c, y, x) = value;
+  for (size_t c = 0; c < image.channels(); ++c) {
+    const ConstView<float> plane = image.plane(c);
+    std::ranges::transform(taps, result.flat(c).data(), [&](const std::pair<Taps, Taps>& pixel) {
+      const auto& [down, across] = pixel;
+      std::array<float, 4> columns{};
+      for (size_t i = 0; i < 4; ++i) {
+        for (size_t j = 0; j < 4; ++j)
+          columns[j] += down.weights[i] * plane(down.places[i], across.places[j]);
       }
-    }
+      return std::inner_product(columns.begin(), columns.end(), across.weights.begin(), 0.0F);
+    });
   }
   return result;
 }
@@ -81,8 +95,10 @@ Image rotate(const Image& image, double degrees) {
 Image resize(const Image& image, size_t height, size_t width) {
   require_supported({height, width, image.channels()}, "resize");
   return resample(
-      image, line_sampler(height, image.height(), static_cast<double>(image.height()) / height, 0),
-      line_sampler(width, image.width(), static_cast<double>(image.width()) / width, 0));
+      image,
+      recent<line_sampler>(height, image.height(), static_cast<double>(image.height()) / height,
+                           0.0),
+      recent<line_sampler>(width, image.width(), static_cast<double>(image.width()) / width, 0.0));
 }
 
 Image resize_within(Image image, size_t longest, size_t shortest) {
@@ -97,8 +113,9 @@ Image seen_from(Image image, const Viewpoint& viewpoint) {
   if (viewpoint.degrees != 0) image = rotate(image, viewpoint.degrees);
   if (viewpoint.zoom != 1 || viewpoint.shift_x != 0 || viewpoint.shift_y != 0) {
     image = resample(
-        image, line_sampler(image.height(), image.height(), 1 / viewpoint.zoom, viewpoint.shift_y),
-        line_sampler(image.width(), image.width(), 1 / viewpoint.zoom, viewpoint.shift_x));
+        image,
+        recent<line_sampler>(image.height(), image.height(), 1 / viewpoint.zoom, viewpoint.shift_y),
+        recent<line_sampler>(image.width(), image.width(), 1 / viewpoint.zoom, viewpoint.shift_x));
   }
   for (size_t c = 0; viewpoint.mirrored && c < image.channels(); ++c) {
     for (size_t y = 0; y < image.height(); ++y) std::ranges::reverse(image.plane(c).row(y));

@@ -36,11 +36,12 @@ struct KernelDescriptors::Plan {
   void fill_line(const AttributeMap& map, size_t y, float* line) const {
     const simd::Routines& routines = simd::routines();
     const size_t depth = attributes.tables[0].cols();
+    const Matrix<float>* tables = &attributes.tables[map.entries.size() == 1 ? 0 : 1];
     for (size_t x = 0; x < map.weights.cols(); ++x, line += depth) {
-      routines.floats.affine(line, map.weights(y, x),
-                             &attributes.tables[0](map.entries[0](y, x), 0), 0, depth);
+      routines.floats.affine(line, map.weights(y, x), &tables[0](map.entries[0](y, x), 0), 0,
+                             depth);
       for (size_t t = 1; t < map.entries.size(); ++t)
-        routines.multiply(line, line, &attributes.tables[t](map.entries[t](y, x), 0), depth);
+        routines.multiply(line, line, &tables[t](map.entries[t](y, x), 0), depth);
     }
   }
 
@@ -75,7 +76,8 @@ DescriptorSet KernelDescriptors::operator()(const Image& image) const {
   const WindowGrid grid(image.shape(), size, plan.options.step, "one patch");
   const AttributeMap map = pixel_attributes(in_unit_range(image), plan.options.type);
 
-  Matrix<float> lines(size, width * depth);  // Line y is kept in row y % size.
+  // Line y is kept in row y % size. Padding keeps the rows from sharing cache sets.
+  auto lines = Matrix<float>::uninitialized(size, round_up(width * depth, 1024) + 80);
   auto columns = Matrix<float>::uninitialized(positions, width * depth);
 
   auto padded_sums = Matrix<float>::uninitialized(positions, depth);
@@ -86,7 +88,8 @@ DescriptorSet KernelDescriptors::operator()(const Image& image) const {
     const size_t top = grid.down.start(i), first = i * grid.across.count;
     for (filled = std::max(filled, top); filled < top + size; ++filled)
       plan.fill_line(map, filled, &lines(filled % size, 0));
-    multiply(plan.places.block(0, size - top % size, positions, size), lines, columns);
+    multiply(plan.places.block(0, size - top % size, positions, size),
+             lines.block(0, 0, size, columns.cols()), columns);
     for (size_t j = 0; j < grid.across.count; ++j) {
       for (size_t p = 0; p < positions; ++p) {
         multiply(plan.places.block(0, 0, positions, size),

@@ -7,11 +7,14 @@ namespace mercer {
 namespace {
 
 /// The eigenpairs of (I - u u^T) diag(values) (I - u u^T).
+/// Symmetry makes many eigenvalues equal, and rounding would choose among their eigenvectors
+/// differently on each processor. A tiny, fixed disturbance makes that choice instead.
 Eigenpairs<double> centred_pairs(const std::vector<double>& values, const std::vector<double>& u) {
+  Random random(0);
   Matrix<double> root = Matrix<double>::identity(u.size());
   for (size_t i = 0; i < u.size(); ++i) {
     simd::add_scaled(root.row(i), -u[i], u);
-    simd::scale(root.row(i), std::sqrt(values[i]));
+    simd::scale(root.row(i), std::sqrt(values[i] * (1 + 1e-6 * random.uniform(-1, 1))));
   }
   return symmetric_eigen(symmetric_product(transposed(root)));
 }

@@ -29,45 +29,70 @@ AttributeMap gradient_attributes(ConstView<float> grey) {
   return {std::move(x), {rounded(y, angles)}};
 }
 
-AttributeMap shape_attributes(ConstView<float> grey) {
-  const size_t height = grey.rows(), width = grey.cols();
-  const Matrix<float> wide = padded(grey, 1, Border::zero);
-  Matrix<float> spread(height, width);
-  Matrix<uint32_t> bits(height, width);
-  for (size_t y = 0; y < height; ++y) {
-    std::vector<float> sums(width);
-    const float* centre = &grey(y, 0);
-    float* squares = &spread(y, 0);
-    uint32_t* pattern = &bits(y, 0);
-    for (const size_t k : {0, 1, 2, 3, 5, 6, 7, 8}) {
-      const float* neighbour = &wide(y + k / 3, k % 3);
-      for (size_t x = 0; x < width; ++x) {
-        const float difference = neighbour[x] - centre[x];
-        pattern[x] = 2 * pattern[x] + (difference >= 0 ? 1 : 0);
-        sums[x] += difference;
-        squares[x] += difference * difference;
+/// How each pixel compares with its eight neighbours.
+struct Neighbourhoods {
+  explicit Neighbourhoods(ConstView<float> plane)
+      : lead(plane.rows(), plane.cols()), deviation(lead), brighter(plane.rows(), plane.cols()) {
+    const size_t width = plane.cols();
+    const Matrix<float> wide = padded(plane, 1, Border::zero);
+    for (size_t y = 0; y < plane.rows(); ++y) {
+      const float* centre = &plane(y, 0);
+      float *sums = &lead(y, 0), *squares = &deviation(y, 0);
+      uint32_t* pattern = &brighter(y, 0);
+      for (const size_t k : {0, 1, 2, 3, 5, 6, 7, 8}) {
+        const float* neighbour = &wide(y + k / 3, k % 3);
+        for (size_t x = 0; x < width; ++x) {
+          const float difference = neighbour[x] - centre[x];
+          pattern[x] = 2 * pattern[x] + (difference >= 0 ? 1 : 0);
+          sums[x] += difference;
+          squares[x] += difference * difference;
+        }
       }
+      for (size_t x = 0; x < width; ++x)
+        squares[x] = std::sqrt(std::max(0.0F, squares[x] - sums[x] * sums[x] / 9) / 8);
     }
-    for (size_t x = 0; x < width; ++x)
-      squares[x] = std::sqrt(std::max(0.0F, squares[x] - sums[x] * sums[x] / 9) / 8);
+    simd::scale(lead.flat(), -1.0F / 9);
   }
-  return {std::move(spread), {std::move(bits)}};
+
+  Matrix<float> lead;         ///< over the mean of the nine
+  Matrix<float> deviation;    ///< of the nine
+  Matrix<uint32_t> brighter;  ///< a bit for each neighbour that is at least as bright
+};
+
+AttributeMap colour_attributes(const Image& image, bool local) {
+  AttributeMap map{Matrix<float>(image.height(), image.width(), local ? 0 : 1)};
+  for (size_t c = 0; c < image.channels(); ++c) {
+    if (!local) {
+      map.entries.push_back(rounded(image.plane(c), colour_steps));
+      continue;
+    }
+    Neighbourhoods near(image.plane(c));
+    simd::add_scaled(map.weights.flat(), 1.0F / image.channels(), near.deviation.flat());
+    std::ranges::transform(
+        near.lead.flat(), near.deviation.flat(), near.lead.data(),
+        [](float lead, float deviation) { return 0.5F + lead / (3 * deviation + 1e-6F); });
+    map.entries.push_back(rounded(near.lead, colour_steps));
+  }
+  return map;
 }
 
 }  // namespace
 
 AttributeMap pixel_attributes(const Image& image, PixelAttribute type) {
   if (type == PixelAttribute::gradient) return gradient_attributes(to_grey(image).plane(0));
-  if (type == PixelAttribute::shape) return shape_attributes(to_grey(image).plane(0));
-  const Image rgb = to_rgb(image);
-  AttributeMap map{Matrix<float>(image.height(), image.width(), 1)};
-  for (size_t c = 0; c < 3; ++c) map.entries.push_back(rounded(rgb.plane(c), colour_steps));
-  return map;
+  if (type == PixelAttribute::shape) {
+    Neighbourhoods near(to_grey(image).plane(0));
+    return {std::move(near.deviation), {std::move(near.brighter)}};
+  }
+  require(image.channels() == 1 || image.channels() == 3,
+          "colour descriptors need 1 or 3 channels");
+  return colour_attributes(image, type == PixelAttribute::local_colour);
 }
 
 AttributeBasis::AttributeBasis(PixelAttribute type) {
   if (type == PixelAttribute::gradient) axes.assign(2, {10, -1, 5});
-  if (type == PixelAttribute::colour) axes.assign(3, {5, 0, 5});
+  const bool colours = type == PixelAttribute::colour || type == PixelAttribute::local_colour;
+  if (colours) axes.assign(3, {5, 0, 5});
   if (type == PixelAttribute::shape) axes.assign(8, {2, 0, 3});
   for (const BasisAxis& axis : axes) size *= axis.size();
   const auto add_table = [&](size_t rows, const auto& axis_features) {
@@ -89,10 +114,10 @@ AttributeBasis::AttributeBasis(PixelAttribute type) {
   if (type == PixelAttribute::shape) {
     add_table(patterns, [&](size_t row, size_t a) { return axis.features((row >> a) % 2); });
   }
-  for (size_t c = 0; type == PixelAttribute::colour && c < 3; ++c) {
+  for (size_t c = 0; colours && c <= 3; ++c) {  // Grey, then red, green and blue.
     add_table(colour_steps + 1, [&](size_t row, size_t a) {
-      return a == c ? axis.features(static_cast<double>(row) / colour_steps)
-                    : std::vector(axis.size(), 1.0);
+      return c == 0 || a + 1 == c ? axis.features(static_cast<double>(row) / colour_steps)
+                                  : std::vector(axis.size(), 1.0);
     });
   }
 }

@@ -9,7 +9,8 @@ namespace mercer {
 
 struct AttributeMap {
   Matrix<float> weights;
-  /// For each table, each pixel's row in it. The pixel's features are the product of those rows.
+  /// Each pixel's row in the first table or, for three colours, its rows in the other three, whose
+  /// product is its features.
   std::vector<Matrix<uint32_t>> entries;
 };
 

@@ -100,9 +100,10 @@ Csv::Csv(std::string_view bytes, std::string name)
   };
   for (const char mark : {';', '\t', ',', ' '}) {
     if (2 * lines_with(mark) <= sample.size()) continue;
-    // Spaces separate only after a number: "sports car" is one label.
+    // Spaces separate only after a number or a closing quote: sports car is one label.
     const std::string_view last = trim(lines_.back().content);
-    if (mark != ' ' || parse_number(last.substr(0, last.find(' ')))) separator_ = mark;
+    if (mark != ' ' || last.starts_with('"') || parse_number(last.substr(0, last.find(' '))))
+      separator_ = mark;
     break;
   }
   // With a full stop elsewhere in the numbers, the comma of 1,234 may mark thousands.

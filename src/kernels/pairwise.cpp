@@ -23,6 +23,19 @@ simd::BlockRoutine<float> routine_for(Pairing pairing) {
   }
 }
 
+/// Completes |x - y|^2 = |x|^2 - 2 x.y + |y|^2; if symmetric, only in the upper triangle.
+void add_norms(Matrix<float>& sums, const std::vector<float>& x_norms,
+               const std::vector<float>& y_norms, bool symmetric) {
+  for_each_row(sums.rows(), sums.cols(), [&](size_t i) {
+    const size_t first = symmetric ? i : 0;
+    const std::span<float> row = sums.row(i).subspan(first);
+    simd::add_scaled(row, 1, std::span(y_norms).subspan(first));
+    simd::scale(row, 1, x_norms[i]);
+    simd::clamp(row, 0);
+    if (symmetric) row[0] = 0;
+  });
+}
+
 Matrix<float> summed(Pairing pairing, ConstView<float> x, ConstView<float> y, bool symmetric) {
   require(x.cols() == y.cols(), "rows of ", x.cols(), " values cannot be compared with rows of ",
           y.cols());
@@ -30,18 +43,7 @@ Matrix<float> summed(Pairing pairing, ConstView<float> x, ConstView<float> y, bo
   auto sums = Matrix<float>::uninitialized(x.rows(), y.rows());
   sum_terms<float>(routine_for(pairing), x, transposed(y), sums,
                    {.scale = distances ? -2.0 : 1.0, .upper_only = symmetric});
-  if (distances) {  // |x - y|^2 = |x|^2 - 2 x.y + |y|^2
-    const std::vector<float> x_norms = squared_row_norms(x),
-                             y_norms = symmetric ? x_norms : squared_row_norms(y);
-    for_each_row(x.rows(), y.rows(), [&](size_t i) {
-      const size_t first = symmetric ? i : 0;
-      const std::span<float> row = sums.row(i).subspan(first);
-      simd::add_scaled(row, 1, std::span(y_norms).subspan(first));
-      simd::scale(row, 1, x_norms[i]);
-      simd::clamp(row, 0);
-      if (symmetric) row[0] = 0;
-    });
-  }
+  if (distances) add_norms(sums, squared_row_norms(x), squared_row_norms(y), symmetric);
   if (symmetric) mirror_upper<float>(sums);
   return sums;
 }
@@ -65,6 +67,17 @@ Matrix<float> pairwise(Pairing pairing, ConstView<float> x, ConstView<float> y) 
 Matrix<float> pairwise(Pairing pairing, ConstView<float> x) {
   require_square_fits(x.rows(), 1, "the Gram matrix");
   return guarded(pairing, x, x, true);
+}
+
+Matrix<float> pairwise(Pairing pairing, const QuantizedMatrix& x, const QuantizedMatrix& y) {
+  require(pairing == Pairing::product || pairing == Pairing::squared_difference,
+          "quantized rows give only products and distances");
+  Matrix<float> sums = x.dots(y);
+  if (pairing == Pairing::product) return sums;
+  simd::scale(sums.flat(), -2);
+  add_norms(sums, x.squared_norms(), y.squared_norms(), &x == &y);
+  if (&x == &y) mirror_upper<float>(sums);
+  return sums;
 }
 
 double typical_pairwise(Pairing pairing, ConstView<float> x) {

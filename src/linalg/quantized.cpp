@@ -56,26 +56,44 @@ QuantizedMatrix QuantizedMatrix::picked(const Indices& rows) const {
   return part;
 }
 
-// sum (p - 64)(q - 64) = sum pq - offset(p) - offset(q), all modulo 2^32.
-Matrix<float> QuantizedMatrix::gram() const {
-  const size_t n = rows();
-  std::vector<uint32_t> offsets(n);
-  for_each_row(n, cols_, [&](size_t i) {
+std::vector<uint32_t> QuantizedMatrix::offsets() const {
+  std::vector<uint32_t> all(rows());
+  for_each_row(rows(), cols_, [&](size_t i) {
     const auto q = bytes(i);
-    offsets[i] = zero_level * (std::accumulate(q.begin(), q.end(), 0U) - zero_level / 2 * q.size());
+    all[i] = zero_level * (std::accumulate(q.begin(), q.end(), 0U) - zero_level / 2 * q.size());
   });
-  auto sums = Matrix<uint32_t>::uninitialized(n, n);
-  sum_terms<uint32_t>(simd::blocks<uint32_t>().product, words_, transposed(words_), sums,
-                      {.upper_only = true});
-  auto dots = Matrix<float>::uninitialized(n, n);
-  for_each_row(n, n, [&](size_t i) {
-    for (size_t j = i; j < n; ++j) {
-      const auto exact = static_cast<int32_t>(sums(i, j) - offsets[i] - offsets[j]);
-      dots(i, j) = static_cast<float>(exact) * (scales_[i] * scales_[j]);
+  return all;
+}
+
+std::vector<float> QuantizedMatrix::squared_norms() const {
+  std::vector<float> norms(rows());
+  for_each_row(rows(), cols_, [&](size_t i) {
+    int32_t sum = 0;
+    for (const int16_t q : bytes(i))
+      sum += static_cast<int16_t>(q - zero_level) * static_cast<int16_t>(q - zero_level);
+    norms[i] = static_cast<float>(sum) * (scales_[i] * scales_[i]);
+  });
+  return norms;
+}
+
+// sum (p - 64)(q - 64) = sum pq - offset(p) - offset(q), all modulo 2^32.
+Matrix<float> QuantizedMatrix::dots(const QuantizedMatrix& other) const {
+  require(cols_ == other.cols_, "rows of ", cols_, " values cannot be compared with rows of ",
+          other.cols_);
+  const bool symmetric = this == &other;
+  const std::vector<uint32_t> left = offsets(), right = symmetric ? left : other.offsets();
+  auto sums = Matrix<uint32_t>::uninitialized(rows(), other.rows());
+  sum_terms<uint32_t>(simd::blocks<uint32_t>().product, words_, transposed(other.words_), sums,
+                      {.upper_only = symmetric});
+  auto result = Matrix<float>::uninitialized(rows(), other.rows());
+  for_each_row(rows(), other.rows(), [&](size_t i) {
+    for (size_t j = symmetric ? i : 0; j < other.rows(); ++j) {
+      const auto exact = static_cast<int32_t>(sums(i, j) - left[i] - right[j]);
+      result(i, j) = static_cast<float>(exact) * (scales_[i] * other.scales_[j]);
     }
   });
-  mirror_upper<float>(dots);
-  return dots;
+  if (symmetric) mirror_upper<float>(result);
+  return result;
 }
 
 }  // namespace mercer

@@ -112,8 +112,7 @@ Projection fit_skdes(Matrix<float> cells, size_t dimension, const Labels& labels
   add_to_rows(cells, -1, column_means(cells));
   const float largest = simd::largest_magnitude(cells.flat());
   if (largest > 0) simd::scale(cells.flat(), 1 / largest);
-  const Projection pca = fit_pca(cell_rows(cells, dimension),
-                                 {.count = {.variance = 0.9995}, .whiten = options.whiten});
+  const Projection pca = fit_pca(cell_rows(cells, dimension), {.whiten = options.whiten});
   const size_t reduced = pca.directions().rows();
   cells = pca(cell_rows(cells, dimension));
   cells.reshape(n, cells.flat().size() / n);

@@ -21,9 +21,10 @@
 namespace mercer {
 
 enum class PixelAttribute {
-  gradient,  ///< the gradient's direction, weighted by its length
-  colour,    ///< red, green and blue
-  shape,     ///< which of the 8 neighbours are at least as bright, weighted by local contrast
+  gradient,      ///< the gradient's direction, weighted by its length
+  colour,        ///< red, green and blue
+  shape,         ///< which of the 8 neighbours are at least as bright, weighted by local contrast
+  local_colour,  ///< colour less its 3x3 mean, over its 3x3 deviation; weighted by local contrast
 };
 
 struct KernelDescriptorOptions {

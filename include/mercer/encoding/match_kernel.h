@@ -5,6 +5,9 @@
 // Projected on a dictionary C, it is the dot product of the sets' features
 //
 //   f = G mean_x k(x, C),   with G^T G = k(C, C)^-1.
+//
+// G is triangular, from the Cholesky factor. The choice matters once a power is taken of f: a
+// symmetric G costs about five points on Scene 15.
 #pragma once
 
 #include "mercer/clustering/codebook.h"
@@ -13,7 +16,7 @@
 namespace mercer {
 
 struct MatchKernelOptions {
-  double gamma = 1;  ///< in units of 1 / (the mean squared distance between words)
+  double gamma = 2;  ///< in units of 1 / (the mean squared distance between words)
   /// Of a cell's descriptors that share a nearest word, count only the closest. This keeps a
   /// repeated texture from swamping the rest.
   bool distinct = true;

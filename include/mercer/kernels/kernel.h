@@ -10,7 +10,7 @@
 #include <functional>
 #include <string>
 
-#include "mercer/linalg/matrix.h"
+#include "mercer/linalg/quantized.h"
 
 namespace mercer {
 
@@ -29,6 +29,9 @@ enum class Pairing {
 Matrix<float> pairwise(Pairing pairing, ConstView<float> x, ConstView<float> y);
 /// The same for x with itself, in half the time.
 Matrix<float> pairwise(Pairing pairing, ConstView<float> x);
+/// For products and squared differences only.
+Matrix<float> pairwise(Pairing pairing, const QuantizedMatrix& x, const QuantizedMatrix& y);
+
 /// The mean magnitude of the sum between different rows, from a few hundred of them; 1 if that is
 /// zero. Kernel widths are set from it.
 double typical_pairwise(Pairing pairing, ConstView<float> x);

@@ -30,7 +30,10 @@ class QuantizedMatrix {
   [[nodiscard]] Matrix<float> restored(size_t begin, size_t end) const;
   [[nodiscard]] QuantizedMatrix picked(const Indices& rows) const;
   /// The dot products of all pairs of rows.
-  [[nodiscard]] Matrix<float> gram() const;
+  [[nodiscard]] Matrix<float> gram() const { return dots(*this); }
+  /// Those of each row with each of `other`'s.
+  [[nodiscard]] Matrix<float> dots(const QuantizedMatrix& other) const;
+  [[nodiscard]] std::vector<float> squared_norms() const;
 
   void fields(auto& archive) {
     archive(cols_, scales_, words_);
@@ -39,6 +42,8 @@ class QuantizedMatrix {
 
  private:
   [[nodiscard]] std::span<const uint8_t> bytes(size_t row) const;
+
+  [[nodiscard]] std::vector<uint32_t> offsets() const;
 
   size_t cols_ = 0;
   std::vector<float> scales_;

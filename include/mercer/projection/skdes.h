@@ -48,13 +48,13 @@ class MarginLoss {
 
 /// None of these depends on the scale of the descriptors.
 struct SkdesOptions {
-  size_t rank = 200;      ///< the most dimensions to keep
+  size_t rank = 64;       ///< the most dimensions to keep
   size_t neighbours = 4;  ///< target neighbours of each image
   double pull = 0.5;      ///< the paper's lambda
   double penalty = 1e-5;  ///< the paper's lambda*, as a share of the least one that gives M = 0
-  double step = 4;        ///< sets gamma: the mean target distance after the first step
+  double step = 20;       ///< sets gamma: the mean target distance after the first step
   double whiten = 0.5;  ///< from 0 to 1: how far the cells are whitened first, as a preconditioner
-  size_t iterations = 40;
+  size_t iterations = 25;
 };
 
 /// The projection on L, its most important direction first.
