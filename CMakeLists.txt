@@ -1,0 +1,66 @@
+cmake_minimum_required(VERSION 3.21)
+project(mercer VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "Image classification with kernel methods")
+
+option(MERCER_TESTS "Build the tests, if GoogleTest is installed" ${PROJECT_IS_TOP_LEVEL})
+option(MERCER_EXPERIMENTS "Build the lessons and benchmarks" OFF)
+option(MERCER_FUZZ "Build the libFuzzer targets (Clang only)" OFF)
+option(MERCER_WERROR "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_EXTENSIONS OFF)
+include(GNUInstallDirs)
+include(cmake/unity.cmake)
+find_package(Threads REQUIRED)
+find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
+
+if(MERCER_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
+# GCC 12 warns falsely about "text" + std::string (its bug 105329).
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
+                    -fno-math-errno $<$<BOOL:${MERCER_WERROR}>:-Werror>)
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
+list(FILTER library_sources EXCLUDE REGEX "src/cli/[^/]*$|src/simd/routines.cpp$")
+add_library(mercer STATIC ${library_sources})
+add_library(mercer::mercer ALIAS mercer)
+target_compile_features(mercer PUBLIC cxx_std_20)
+target_include_directories(mercer PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                         $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_include_directories(mercer SYSTEM PRIVATE ${STB_INCLUDE_DIR})
+target_link_libraries(mercer PUBLIC Threads::Threads)
+set_target_properties(mercer PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_compile_options(mercer PRIVATE -fno-semantic-interposition)
+
+group_by_folder(mercer)
+
+include(cmake/simd.cmake)
+include(cmake/built_in.cmake)
+
+file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.cpp)
+add_library(mercer_cli OBJECT ${command_sources})
+target_link_libraries(mercer_cli PUBLIC mercer)
+target_compile_options(mercer_cli PRIVATE $<$<CONFIG:Release>:-O1>)
+group_by_folder(mercer_cli)
+
+file(GLOB extension_sources CONFIGURE_DEPENDS extensions/*.cpp)
+add_executable(mercer_command ${extension_sources})
+target_link_libraries(mercer_command PRIVATE mercer_cli)
+set_target_properties(mercer_command PROPERTIES OUTPUT_NAME mercer UNITY_BUILD OFF)
+
+include(cmake/install.cmake)
+
+if(MERCER_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(MERCER_FUZZ)
+  add_executable(mercer_fuzz tests/fuzz/main.cpp tests/fuzz/targets.cpp)
+  target_link_libraries(mercer_fuzz PRIVATE mercer -fsanitize=fuzzer)
+endif()
+if(MERCER_EXPERIMENTS)
+  add_subdirectory(experiments)
+endif()

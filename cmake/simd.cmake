@@ -1,0 +1,17 @@
+# One vector source, compiled once per instruction set. src/simd/dispatch.cpp chooses at run time.
+function(add_simd_level level)
+  set(target mercer_simd_${level})
+  add_library(${target} OBJECT src/simd/routines.cpp)
+  target_include_directories(${target} PRIVATE include)
+  target_compile_features(${target} PRIVATE cxx_std_20)
+  target_compile_definitions(${target} PRIVATE MERCER_ROUTINES=${level}_routines)
+  target_compile_options(${target} PRIVATE -ffp-contract=fast -fno-trapping-math ${ARGN})
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_sources(mercer PRIVATE $<TARGET_OBJECTS:${target}>)
+endfunction()
+
+add_simd_level(baseline)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  add_simd_level(avx2 -mavx2 -mfma)
+  add_simd_level(avx512 -mfma -mavx512f -mavx512dq -mavx512bw -mavx512vl -mavx512vnni)
+endif()

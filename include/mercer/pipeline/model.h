@@ -1,0 +1,59 @@
+// A trained recipe.
+//
+//   Context context;
+//   const Model model = Model::train("hog | laplacian | svm(c=10)", training, context);
+//   const Prediction prediction = model.predict(test, context);
+#pragma once
+
+#include "mercer/io/row_writer.h"
+#include "mercer/pipeline/chain.h"
+
+namespace mercer {
+
+struct Prediction {
+  Labels labels;
+  Matrix<float> scores;  ///< a column per class; the predicted class has the largest
+};
+
+/// Threads may share a model, each with its own Context.
+class Model {
+ public:
+  /// Calibration, which `probabilities` needs, trains the classifier once more on four fifths of
+  /// the rows. It does not change the predictions.
+  static Model train(std::string_view recipe, const Dataset& data, Context& context,
+                     bool calibrate = true);
+  static Model load(const Path& path);
+  /// From a model file's bytes.
+  static Model parse(std::string_view bytes, const std::string& name);
+
+  void save(const Path& path) const;
+  /// What `save` would write.
+  [[nodiscard]] std::string bytes() const;
+
+  [[nodiscard]] const std::string& recipe() const { return chain_.text(); }
+  [[nodiscard]] const InputProfile& input() const { return input_; }
+
+  /// Refuses input that is unlike the training input.
+  Prediction predict(const Dataset& data, Context& context) const;
+  [[nodiscard]] Matrix<float> probabilities(const Prediction& prediction) const;
+
+ private:
+  Model(Chain chain, const InputProfile& input) : chain_(std::move(chain)), input_(input) {}
+  void write(Archive& archive) const;
+  void fields(Archive& archive) { archive(class_names_, sharpness_, chain_); }
+
+  Chain chain_;
+  InputProfile input_;
+  std::vector<std::string> class_names_;
+  double sharpness_ = 1;
+};
+
+/// A classifier's chain, checked against the data.
+Chain classifier_chain(std::string_view recipe, const Dataset& data);
+
+/// Learns the recipe from `training` and writes a row for each sample of `data`, which may be the
+/// same object. A recipe that ends in a kernel writes the kernel values with the training rows.
+void write_features(std::string_view recipe, const Dataset& training, const Dataset& data,
+                    const Path& path, Context& context);
+
+}  // namespace mercer

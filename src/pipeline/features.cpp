@@ -1,0 +1,87 @@
+#include "mercer/core/override.h"
+#include "mercer/linalg/product.h"
+#include "mercer/linalg/rows.h"
+#include "mercer/pipeline/kernel_step.h"
+#include "mercer/pipeline/model.h"
+
+namespace mercer {
+namespace {
+
+/// The unchanged view of each image.
+Indices originals(const Data& data) {
+  Indices rows = all_indices(data.size() / data.copies);
+  for (size_t& row : rows) row *= data.copies;
+  return rows;
+}
+
+/// Streams items of equal size, a batch at a time.
+void write_items(const VectorSet& items, Indices shape, const Path& path, const Labels& labels,
+                 Context& context) {
+  const size_t width = items[0].flat().size();
+  if (shape.empty()) shape = {width};
+  shape.insert(shape.begin(), items.size());
+  RowWriter writer(path, shape, labels);
+  const size_t batch =
+      std::clamp<size_t>((size_t{1} << 20) / (width + 1), 4 * thread_count(), 4096);
+  auto rows = Matrix<float>::uninitialized(batch, width);
+  Meter meter(context.progress, "features", items.size());
+  for (size_t first = 0; first < items.size(); first += batch) {
+    const size_t count = std::min(batch, items.size() - first);
+    parallel_for(count, [&](size_t i) {
+      const Matrix<float> item = items[first + i];
+      require(item.flat().size() == width, "image ", first + i + 1, " gives ", item.flat().size(),
+              " values but image 1 gives ", width,
+              "; resize the images alike, or encode the descriptors with bow or fisher");
+      require(std::isfinite(simd::largest_magnitude(item.flat())),
+              "the features overflow; the data needs scaling");
+      std::ranges::copy(item.flat(), rows.row(i).data());
+    });
+    writer.write(rows.row_range(0, count));
+    meter.advance(count);
+  }
+  writer.commit();
+}
+
+/// Height x width x channels, as the reader of 4-D arrays expects.
+Matrix<float> interleaved(const Image& image) {
+  return to_matrix(transposed(View(image.flat().data(), image.channels(), image.shape().area())));
+}
+
+}  // namespace
+
+void write_features(std::string_view recipe, const Dataset& training, const Dataset& data,
+                    const Path& path, Context& context) {
+  Chain chain(parse_recipe(recipe), kind_of(training));
+  const bool same = &training == &data;
+  if (!same) data.require_like(training.profile);
+  const Override exact(context.kernel_output, chain.gives() == Kind::kernel);
+  const Data trained = chain.train(Data(training), context);
+
+  if (const auto* kernel = trained.held_as<TrainingKernel>()) {
+    const Indices columns = originals(trained);
+    Matrix<float> values;
+    if (!same) {
+      kernel->step->expand({columns, Matrix<float>::identity(columns.size())}, context);
+      const Data run = chain.run(Data(data).whole(), context);
+      values = pick_rows(*run.matrix(context), originals(run));
+    } else if (trained.copies > 1) {
+      values = kernel->gram.block(columns, columns);
+    }
+    RowWriter writer(path, {data.size(), columns.size()}, data.labels, true);
+    writer.write(values.empty() ? kernel->gram.values() : values);
+    writer.commit();
+    return;
+  }
+  const Data result =
+      same && chain.gives() != Kind::scores ? trained : chain.run(Data(data).whole(), context);
+  const Indices rows = originals(result);
+  if (chain.gives() != Kind::images)
+    return write_items(result.vectors(context).picked(rows), {}, path, data.labels, context);
+  const Shape shape = result.images()[0].shape();
+  if (path.extension() == ".npy")
+    return write_items(result.images().picked(rows).map(interleaved),
+                       {shape.height, shape.width, shape.channels}, path, data.labels, context);
+  write_items(result.images().picked(rows).map(flat_pixels), {}, path, data.labels, context);
+}
+
+}  // namespace mercer

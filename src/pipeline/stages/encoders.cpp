@@ -1,0 +1,182 @@
+#include "families.h"
+#include "mercer/encoding/fisher.h"
+#include "mercer/encoding/match_kernel.h"
+#include "mercer/encoding/words.h"
+
+namespace mercer {
+namespace {
+
+/// Pools a set's codes in cells, and normalises them.
+struct EncoderStep : Step {
+  Pooling pooling;
+  Normalization normalization{.per_cell = false};
+
+  [[nodiscard]] virtual Matrix<float> encode(const DescriptorSet& set) const = 0;
+
+  void declare(Options& options) override {
+    declare_pooling(options, pooling);
+    options("power", normalization.power, {0.01, 1}, "each value v becomes sign(v) abs(v)^power");
+    options("cellnorm", normalization.per_cell, "then each cell gets unit length");
+    options("l2", normalization.whole, "then the whole vector does");
+  }
+  void prepare(std::vector<Chain>& /*members*/) override { static_cast<void>(pooling.levels()); }
+  Data apply(const Data& data, Context& context) const override {
+    return each(data, data.descriptors(), context,
+                [this](const DescriptorSet& set) { return normalization(encode(set)); });
+  }
+};
+
+struct PoolStep : EncoderStep {
+  PoolStep() { normalization = {1, false, false}; }
+  [[nodiscard]] Matrix<float> encode(const DescriptorSet& set) const override {
+    return mean_descriptors(set, pooling);
+  }
+};
+
+struct VocabularyStep : EncoderStep {
+  VocabularyOptions words{.k = 256};
+
+  [[nodiscard]] bool learns() const override { return true; }
+  void declare(Options& options) override {
+    words.declare(options);
+    EncoderStep::declare(options);
+  }
+  [[nodiscard]] Matrix<float> sample(const Data& data, const Context& context) const {
+    return sample_descriptors(data.descriptors(), words.samples, context.seed);
+  }
+  [[nodiscard]] Codebook cluster(const Data& data, const Context& context) const {
+    return fit_kmeans(sample(data, context), words.kmeans(context), context.progress);
+  }
+};
+
+template <Matrix<float> (*Encode)(const Codebook&, const DescriptorSet&, const Pooling&),
+          size_t DefaultSize>
+struct WordStep : VocabularyStep {
+  Codebook codebook;
+
+  WordStep() { words.k = DefaultSize; }
+  void learn(const Data& data, Context& context) override { codebook = cluster(data, context); }
+  [[nodiscard]] Matrix<float> encode(const DescriptorSet& set) const override {
+    return Encode(codebook, set, pooling);
+  }
+  void archive(Archive& archive) override { archive(codebook); }
+  [[nodiscard]] const Matrix<float>* vocabulary() const override { return &codebook.words(); }
+};
+
+struct RidgeCodeStep : VocabularyStep {
+  double penalty = 0.1;
+  Projection coder;
+
+  void declare(Options& options) override {
+    VocabularyStep::declare(options);
+    options("penalty", penalty, positive,
+            "the paper's mu, as a share of the words' mean squared length");
+  }
+  void learn(const Data& data, Context& context) override {
+    coder = ridge_coder(cluster(data, context), penalty);
+  }
+  [[nodiscard]] Matrix<float> encode(const DescriptorSet& set) const override {
+    return coder(mean_descriptors(set, pooling));
+  }
+  void archive(Archive& archive) override { archive(coder); }
+};
+
+struct FisherStep : VocabularyStep {
+  FisherOptions settings;
+  FisherEncoder encoder;
+
+  FisherStep() { words = {.k = 64, .iterations = 10}; }
+  void declare(Options& options) override {
+    VocabularyStep::declare(options);
+    options("weights", settings.weights, "includes the terms of the mixture's weights");
+    options("variances", settings.variances, "includes the terms of its variances");
+    options("temperature", settings.temperature, {0.01, 1000}, "divides the log-posteriors");
+    options("threshold", settings.threshold, fraction, "smaller posteriors count as zero");
+  }
+  void learn(const Data& data, Context& context) override {
+    encoder = {fit_mixture(sample(data, context),
+                           {.k = words.k, .iterations = words.iterations, .seed = context.seed},
+                           context.progress),
+               settings};
+  }
+  [[nodiscard]] Matrix<float> encode(const DescriptorSet& set) const override {
+    return encoder(set, pooling);
+  }
+  void archive(Archive& archive) override {
+    GaussianMixture mixture = encoder.mixture();
+    archive(mixture);
+    if (archive.reading()) encoder = {mixture, settings};
+  }
+  [[nodiscard]] const Matrix<float>* vocabulary() const override {
+    return &encoder.mixture().means();
+  }
+};
+
+struct EmkStep : VocabularyStep {
+  MatchKernelOptions settings;
+  MatchKernelEncoder encoder;
+
+  EmkStep() {
+    words.k = 1000;
+    normalization.power = 0.3;
+  }
+  void declare(Options& options) override {
+    VocabularyStep::declare(options);
+    options("gamma", settings.gamma, {1e-4, 1e4},
+            "the kernel's rate, over the mean squared distance between words");
+    options("distinct", settings.distinct,
+            "in a cell, only the closest descriptor to each word counts");
+  }
+  void learn(const Data& data, Context& context) override {
+    require_square_fits(words.k, 12, "the dictionary's kernel");
+    encoder = {cluster(data, context), settings};
+  }
+  [[nodiscard]] Matrix<float> encode(const DescriptorSet& set) const override {
+    return encoder(set, pooling);
+  }
+  void archive(Archive& archive) override { archive(encoder); }
+  [[nodiscard]] const Matrix<float>* vocabulary() const override {
+    return &encoder.dictionary().words();
+  }
+};
+
+}  // namespace
+
+std::vector<Stage> encoder_stages() {
+  using enum Kind;
+  return {
+      {"pool", {descriptors}, vectors, "The mean descriptor of each cell.", make_step<PoolStep>},
+      {"bow",
+       {descriptors},
+       vectors,
+       "Bag of words: a histogram of nearest k-means centres.",
+       make_step<WordStep<bag_of_words, 256>>},
+      {"vlad",
+       {descriptors},
+       vectors,
+       "The summed offsets from each k-means centre.",
+       make_step<WordStep<vlad, 64>>},
+      {"triangle",
+       {descriptors},
+       vectors,
+       "The k-means features of Coates and Ng: how much nearer than average each centre is.",
+       make_step<WordStep<triangle_codes, 256>>},
+      {"ridgecode",
+       {descriptors},
+       vectors,
+       "The ridge-regression codes of the SKDES paper's equations 6 and 7.",
+       make_step<RidgeCodeStep>},
+      {"fisher",
+       {descriptors},
+       vectors,
+       "Fisher vectors of a diagonal Gaussian mixture, learned by EM.",
+       make_step<FisherStep>},
+      {"emk",
+       {descriptors},
+       vectors,
+       "Efficient match kernel features on a k-means dictionary.",
+       make_step<EmkStep>},
+  };
+}
+
+}  // namespace mercer

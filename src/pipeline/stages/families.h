@@ -1,0 +1,51 @@
+// The built-in stages, family by family, and the option groups that several share.
+#pragma once
+
+#include "mercer/clustering/kmeans.h"
+#include "mercer/data/geometry.h"
+#include "mercer/encoding/pooling.h"
+#include "mercer/pipeline/kernel_step.h"
+#include "mercer/projection/pca.h"
+
+namespace mercer {
+
+std::vector<Stage> image_stages();
+std::vector<Stage> descriptor_stages();
+std::vector<Stage> encoder_stages();
+std::vector<Stage> vector_stages();
+std::vector<Stage> kernel_stages();
+std::vector<Stage> projection_stages();
+std::vector<Stage> classifier_stages();
+std::vector<Stage> combinator_stages();
+
+constexpr Range pixel_count{1, 4096}, sample_count{1, 1e9};
+
+void declare_views(Options& options, AugmentOptions& views);
+void declare_pooling(Options& options, Pooling& pooling);
+void declare_count(Options& options, ComponentCount& count);
+
+/// The options of anything that clusters a sample of descriptors.
+struct VocabularyOptions {
+  size_t k, iterations = 20, samples = 100'000;
+
+  void declare(Options& options);
+  [[nodiscard]] KMeansOptions kmeans(const Context& context) const {
+    return {.k = k, .iterations = iterations, .seed = context.seed};
+  }
+};
+
+/// A step that solves on a kernel, and hands the kernel's step the result.
+class KernelSolver : public Learner {
+ protected:
+  void adopt(const Data& data, const Expansion& expansion, Context& context) {
+    data.held_as<TrainingKernel>()->step->expand(expansion, context);
+    bias_ = expansion.bias;
+  }
+  /// The expansion's values, from the kernel step's output.
+  [[nodiscard]] Matrix<float> values(const Data& data, Context& context) const;
+  static const Gram& gram_of(const Data& data) { return data.held_as<TrainingKernel>()->gram; }
+
+  std::vector<float> bias_;
+};
+
+}  // namespace mercer

@@ -1,0 +1,186 @@
+#include "families.h"
+#include "mercer/linalg/rows.h"
+#include "mercer/projection/kernel_features.h"
+#include "mercer/projection/kernel_pca.h"
+#include "mercer/projection/skdes.h"
+
+namespace mercer {
+namespace {
+
+/// Applies a learned Projection to each descriptor, or to each vector.
+struct ProjectionStep : Learner {
+  Projection projection;
+
+  Data apply(const Data& data, Context& context) const override {
+    if (data.held_as<DescriptorSets>() == nullptr)
+      return output(data, share(projection(*data.matrix(context))));
+    return each(data, data.descriptors(), context, [this](DescriptorSet set) {
+      set.values = projection(set.values);
+      return set;
+    });
+  }
+  void archive(Archive& archive) override { archive(projection); }
+};
+
+struct PcaStep : ProjectionStep {
+  PcaOptions settings;
+  bool whiten = false;
+  size_t samples = 100'000;
+
+  void declare(Options& options) override {
+    declare_count(options, settings.count);
+    options("whiten", whiten, "gives each component unit variance");
+    options("samples", samples, sample_count,
+            "the most descriptors to learn from; vectors are all used");
+  }
+  void learn(const Data& data, Context& context) override {
+    settings.whiten = whiten ? 1 : 0;
+    projection =
+        data.held_as<DescriptorSets>() != nullptr
+            ? fit_pca(sample_descriptors(data.descriptors(), samples, context.seed), settings)
+            : fit_pca(*data.matrix(context), settings);
+  }
+};
+
+struct SkdesStep : ProjectionStep {
+  SkdesOptions settings;
+  Pooling pooling{.pyramid = 4};
+  size_t samples = 5000;
+
+  void declare(Options& options) override {
+    options("rank", settings.rank, {1, 1e5}, "the most dimensions to keep");
+    options("neighbours", settings.neighbours, {1, 1000}, "target neighbours of each image");
+    options("pull", settings.pull, non_negative,
+            "the weight of the distances to them: the paper's lambda");
+    options("penalty", settings.penalty, fraction,
+            "on the trace, as a share of the least that leaves nothing");
+    options("step", settings.step, {1e-6, 1e6},
+            "the mean target distance after the first iteration, which sets RDA's gamma");
+    options("whiten", settings.whiten, fraction,
+            "how far the cells are whitened first, as a preconditioner");
+    options("iterations", settings.iterations, {1, 1e5}, "of RDA");
+    options("pyramid", pooling.pyramid, {1, 16}, "distances sum over the grids 1, 2, ..., pyramid");
+    options("samples", samples, {2, 1e9}, "the most images to learn from");
+  }
+  void learn(const Data& data, Context& context) override {
+    data.labels.require_learnable(data.size());
+    // An image's own copies would be its target neighbours, so only originals take part.
+    Indices rows = stratified_holdout(
+                       data.labels,
+                       std::max(0.0, 1 - static_cast<double>(samples * data.copies) / data.size()),
+                       context.seed, data.copies)
+                       .training;
+    std::erase_if(rows, [&](size_t row) { return row % data.copies != 0; });
+    const auto means = data.descriptors().picked(rows).map(
+        [this](const DescriptorSet& set) { return mean_descriptors(set, pooling); });
+    projection = fit_skdes(collect_rows(means, context.progress, "pooling"), means[0].cols(),
+                           data.labels.picked(rows), settings, context.progress);
+  }
+};
+
+struct FourierStep : Learner {
+  size_t count = 2048;
+  std::optional<double> sigma;
+  FourierFeatures features;
+
+  void declare(Options& options) override {
+    options("components", count, {1, 1e6}, "the number of features");
+    options("sigma", sigma, {1e-15, 1e15}, "the Gaussian kernel's width");
+  }
+  void learn(const Data& data, Context& context) override {
+    const SharedMatrix x = data.matrix(context);
+    features = {column_means(*x), count,
+                sigma.value_or(std::sqrt(typical_pairwise(Pairing::squared_difference, *x) / 4)),
+                context.seed};
+  }
+  Data apply(const Data& data, Context& context) const override {
+    return output(data, share(features(*data.matrix(context))));
+  }
+  void archive(Archive& archive) override { archive(features); }
+};
+
+/// Turns a kernel into vectors.
+struct KernelMapStep : KernelSolver {
+  Expansion expansion;  // only until the kernel step has taken it
+
+  Data fit(const Data& data, Context& context) override {
+    learn_once(data, context);
+    adopt(data, expansion, context);
+    const Indices rows = all_indices(data.size());
+    const Gram& gram = gram_of(data);
+    const bool stored = expansion.support.size() == rows.size();
+    Matrix<float> mapped =
+        stored ? expansion.evaluate(gram.values()) : expansion.evaluate(gram, rows, rows);
+    expansion = {};
+    return output(data, share(std::move(mapped)));
+  }
+  Data apply(const Data& data, Context& context) const override {
+    return output(data, share(values(data, context)));
+  }
+  void archive(Archive& archive) override { archive(bias_, expansion); }
+};
+
+struct KpcaStep : KernelMapStep {
+  ComponentCount count;
+
+  void declare(Options& options) override { declare_count(options, count); }
+  void learn(const Data& data, Context& /*context*/) override {
+    expansion = fit_kernel_pca(gram_of(data), count).components;
+  }
+  Data fit(const Data& data, Context& context) override {
+    Data mapped = KernelMapStep::fit(data, context);
+    const SharedMatrix y = mapped.matrix(context);
+    if (!context.embedding && y->cols() >= 2) {
+      std::vector<float> variances = squared_row_norms(to_matrix(transposed(*y)));
+      simd::scale(variances, 1.0F / y->rows());
+      context.embedding = {Matrix<float>(y->block(0, 0, y->rows(), 2)), data.labels, variances};
+    }
+    return mapped;
+  }
+};
+
+struct NystromStep : KernelMapStep {
+  size_t landmarks = 1000;
+
+  void declare(Options& options) override {
+    options("components", landmarks, {1, 1e6}, "the number of landmark rows");
+  }
+  void learn(const Data& data, Context& context) override {
+    expansion = fit_nystrom(gram_of(data), landmarks, context.seed);
+  }
+};
+
+}  // namespace
+
+std::vector<Stage> projection_stages() {
+  using enum Kind;
+  return {
+      {"pca",
+       {descriptors, vectors},
+       std::nullopt,
+       "Principal components of each descriptor, or of each vector.",
+       make_step<PcaStep>},
+      {"skdes",
+       {descriptors},
+       descriptors,
+       "A low-rank projection of any descriptors, learned from the images' labels by RDA.",
+       make_step<SkdesStep>},
+      {"fourier",
+       {vectors},
+       vectors,
+       "Random Fourier features, whose dot products approach the Gaussian kernel.",
+       make_step<FourierStep>},
+      {"kpca",
+       {kernel},
+       vectors,
+       "Kernel PCA. Null and negative directions are dropped.",
+       make_step<KpcaStep>},
+      {"nystrom",
+       {kernel},
+       vectors,
+       "Features whose dot products approach the kernel, from random landmark rows.",
+       make_step<NystromStep>},
+  };
+}
+
+}  // namespace mercer
