@@ -1,0 +1,27 @@
+// The commands' work. main.cpp holds their table.
+#pragma once
+
+#include "arguments.h"
+
+namespace mercer::cli {
+
+// learning.cpp
+void submit(const Arguments& arguments);
+void cv(const Arguments& arguments);
+void tune(const Arguments& arguments);
+void train(const Arguments& arguments);
+void predict(const Arguments& arguments);
+void features(const Arguments& arguments);
+void show(const Arguments& arguments);
+
+// results.cpp
+void score(const Arguments& arguments);
+void vote(const Arguments& arguments);
+void merge(const Arguments& arguments);
+
+// listings.cpp
+void list_stages(const Arguments& arguments);
+void list_recipes(const Arguments& arguments);
+void cache(const Arguments& arguments);
+
+}  // namespace mercer::cli

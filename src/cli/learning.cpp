@@ -1,0 +1,188 @@
+// The commands that run a recipe.
+#include <iostream>
+
+#include "commands.h"
+#include "mercer/io/image_file.h"
+#include "mercer/io/score_file.h"
+#include "mercer/linalg/rows.h"
+#include "mercer/pipeline/version.h"
+#include "mercer/report/html_report.h"
+#include "mercer/report/stage_pictures.h"
+#include "printing.h"
+#include "run.h"
+
+namespace mercer::cli {
+namespace {
+
+/// Checked before any data is read.
+std::string checked_recipe(const std::string& given) {
+  std::string recipe = recipe_text(given);
+  static_cast<void>(Chain(parse_recipe(recipe)));
+  return recipe;
+}
+
+void require_data(const Arguments& arguments) {
+  require(arguments.has("input") || arguments.has("data"), "give --input X or --data DIR");
+}
+
+void write_predictions(const Arguments& arguments, const Cells& ids, const Prediction& prediction,
+                       const std::function<Matrix<float>()>& probabilities) {
+  const Labels& labels = prediction.labels;
+  if (arguments.has("out"))
+    write_file(arguments.value("out"), submission_text(ids, pick(labels.names, labels.classes)));
+  if (arguments.has("scores"))
+    write_file(arguments.value("scores"),
+               score_text(ids, labels, prediction.scores, ScoreKind::scores));
+  if (arguments.has("probabilities"))
+    write_file(arguments.value("probabilities"),
+               score_text(ids, labels, probabilities(), ScoreKind::probabilities));
+}
+
+void write_report(const Arguments& arguments, Run& run, const Dataset& data,
+                  const Validation& validation, const Search* search = nullptr) {
+  if (!arguments.has("report")) return;
+  write_file(arguments.value("report"),
+             html_report({data, validation, run.context, run.journal, search}));
+  run.say("Wrote " + arguments.value("report"));
+}
+
+std::string record_of(const Arguments& arguments, const std::string& recipe,
+                      const Validation& validation) {
+  const auto checksum = [](const Path& path) {
+    return json(hexadecimal(hash_of(InputFile(path).bytes())));
+  };
+  std::vector<std::pair<std::string, std::string>> inputs;
+  for (const char* file : {"Xtr.csv", "Ytr.csv", "Xte.csv"})
+    inputs.emplace_back(file, checksum(Path(arguments.value("data")) / file));
+  return json_object({{"name", json(arguments.value("recipe", "best"))},
+                      {"recipe", json(Chain(parse_recipe(recipe)).text())},
+                      {"seed", text(arguments.count("seed", 0))},
+                      {"version", json(version())},
+                      {"simd", json(simd::name(simd::level()))},
+                      {"inputs", json_object(inputs)},
+                      {"folds", text(validation.splits.size())},
+                      {"accuracy", fixed(validation.accuracy().mean, 4)},
+                      {"deviation", fixed(validation.accuracy().deviation, 4)}}) +
+         "\n";
+}
+
+}  // namespace
+
+void submit(const Arguments& arguments) {
+  const Stopwatch watch;
+  const std::string name = arguments.value("recipe", arguments.has("data") ? "best" : "fast"),
+                    recipe = checked_recipe(name);
+  const Path out = arguments.value("out");
+  require(arguments.has("data") || !arguments.has("record"), "--record needs --data");
+  Run run(arguments);
+  const Dataset training = run.training_data(), test = run.test_data(training.profile);
+  test.require_like(training.profile);
+  const bool validating = arguments.has("report") || arguments.has("record");
+  const std::vector<Split> splits = validating ? run.splits(training.labels) : std::vector<Split>{};
+  run.say(text("Training ", excerpt(name), " on ", training.size(), " rows"));
+  const Model model = Model::train(recipe, training, run.context, arguments.has("probabilities"));
+  const Prediction prediction = model.predict(test, run.context);
+  write_predictions(arguments, test.ids, prediction,
+                    [&] { return model.probabilities(prediction); });
+  std::ostream& summary =
+      std::filesystem::is_regular_file(out) && out != "/dev/stdout" ? std::cout : std::cerr;
+  summary << "Wrote " << out.string() << ": " << test.size() << " predictions in "
+          << fixed(watch.seconds(), 1) << " s\n";
+  if (!arguments.has("data"))
+    summary << "Accuracy on the synthetic test set: "
+            << percent(Confusion(test.labels, prediction.labels.classes).accuracy())
+            << ". For the challenge, add --data DIR.\n";
+  if (!validating) return;
+  const Validation validation = cross_validate(recipe, training, splits, run.context);
+  summary << "Cross-validated accuracy: " << percent(validation.accuracy().mean) << '\n';
+  if (arguments.has("record"))
+    write_file(arguments.value("record"), record_of(arguments, recipe, validation));
+  write_report(arguments, run, training, validation);
+}
+
+void cv(const Arguments& arguments) {
+  const std::string recipe = checked_recipe(arguments.value("recipe"));
+  const bool writing =
+      arguments.has("out") || arguments.has("scores") || arguments.has("probabilities");
+  require(!writing || !arguments.has("train-per-class"),
+          "out-of-fold predictions need folds, not --train-per-class");
+  Run run(arguments);
+  const Dataset data = run.training_data();
+  const Validation validation = cross_validate(recipe, data, run.splits(data.labels), run.context);
+  Indices order = all_indices(validation.rows.size());
+  std::ranges::sort(order, {}, [&](size_t i) { return validation.rows[i]; });
+  write_predictions(
+      arguments, data.ids,
+      {validation.prediction.labels.picked(order), pick_rows(validation.prediction.scores, order)},
+      [&] { return pick_rows(validation.probabilities(), order); });
+  write_report(arguments, run, data, validation);
+  print(validation, arguments.has("json"));
+}
+
+void tune(const Arguments& arguments) {
+  const Grid grid(recipe_text(arguments.value("recipe")));
+  static_cast<void>(Chain(parse_recipe(grid.recipe(0))));
+  const Indices shard = whole_numbers(arguments.value("shard", "1/1"), '/', 2);
+  require(!shard.empty() && shard[1] <= longest_search, "--shard takes K/N, such as 2/8");
+  Run run(arguments);
+  const Dataset data = run.training_data();
+  const std::vector<Split> splits = run.splits(data.labels);
+  const Search search = mercer::tune(
+      grid, data, splits, {arguments.count("budget", 0, 1), shard[0], shard[1]}, run.context);
+  if (arguments.has("out")) write_file(arguments.value("out"), search.csv());
+  print(search, arguments.has("json"));
+  if (arguments.has("report") && !search.trials.empty())
+    write_report(arguments, run, data,
+                 cross_validate(search.trials[0].recipe, data, splits, run.context), &search);
+}
+
+void train(const Arguments& arguments) {
+  require_data(arguments);
+  const Path path = arguments.value("model");
+  const std::string recipe = checked_recipe(arguments.value("recipe"));
+  Run run(arguments);
+  Model::train(recipe, run.training_data(), run.context).save(path);
+  run.say("Wrote " + path.string());
+}
+
+void predict(const Arguments& arguments) {
+  const Path input = arguments.value("input"), out = arguments.value("out");
+  const Model model = Model::load(arguments.value("model"));
+  Run run(arguments);
+  const Dataset data = run.read(input, model.input());
+  const Prediction prediction = model.predict(data, run.context);
+  write_predictions(arguments, data.ids, prediction,
+                    [&] { return model.probabilities(prediction); });
+  run.say(text("Wrote ", out.string(), ": ", data.size(), " predictions"));
+}
+
+void features(const Arguments& arguments) {
+  require_data(arguments);
+  const Path out = arguments.value("out");
+  RowWriter::require_known_ending(out);
+  const std::string recipe = checked_recipe(arguments.value("recipe"));
+  Run run(arguments);
+  const Dataset training = run.training_data();
+  if (arguments.has("fit-on")) {
+    write_features(recipe, training, run.read(arguments.value("input"), training.profile), out,
+                   run.context);
+  } else {
+    write_features(recipe, training, training, out, run.context);
+  }
+  run.say("Wrote " + out.string());
+}
+
+void show(const Arguments& arguments) {
+  const Path out = arguments.value("out");
+  require(lowercase(out.extension().string()) == ".png", "show writes a .png file, not ",
+          out.string());
+  const std::string recipe =
+      arguments.has("recipe") ? checked_recipe(arguments.value("recipe")) : "";
+  const SheetOptions options{.columns = arguments.count("columns", 10, 1, 100),
+                             .restored = !arguments.has("as-stored")};
+  Run run(arguments);
+  write_file(out, encode_png(draw_stage(recipe, run.training_data(), options, run.context)));
+  run.say("Wrote " + out.string());
+}
+
+}  // namespace mercer::cli
