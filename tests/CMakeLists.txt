@@ -1,0 +1,19 @@
+find_package(GTest)
+if(NOT GTest_FOUND)
+  message(STATUS "GoogleTest is not installed, so the tests are not built")
+  return()
+endif()
+
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp)
+add_executable(mercer_tests ${test_sources} support.cpp fuzz/targets.cpp)
+group_by_folder(mercer_tests)
+target_include_directories(mercer_tests PRIVATE .)
+target_link_libraries(mercer_tests PRIVATE mercer GTest::gtest_main)
+target_compile_options(mercer_tests PRIVATE $<$<CONFIG:Release>:-O1>)
+list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
+target_compile_definitions(mercer_tests PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" EMULATOR="${emulator}"
+                           COMMAND_PATH="$<TARGET_FILE:mercer_command>")
+add_dependencies(mercer_tests mercer_command)
+
+include(GoogleTest)
+gtest_discover_tests(mercer_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)

@@ -1,0 +1,102 @@
+#include "mercer/classifiers/kernel_weights.h"
+#include "mercer/classifiers/lbfgs.h"
+#include "mercer/classifiers/ridge.h"
+#include "mercer/classifiers/scores.h"
+#include "mercer/classifiers/softmax.h"
+#include "support.h"
+
+namespace mercer {
+namespace {
+
+TEST(Ridge, LeftOutErrorsEqualThoseOfRetraining) {
+  const Blobs blobs(24, 3, 3, 1);
+  const Matrix<float> k = gram_matrix(gaussian_kernel(2), blobs.x),
+                      targets = one_hot(blobs.labels.classes, 3);
+  for (const size_t copies : {1, 4}) {
+    EXPECT_TRUE(close(
+        DualRidge(k, targets, 0.1).left_out_errors(copies),
+        tabulate(24, 3,
+                 [&](size_t i, size_t c) {
+                   Indices rest = all_indices(24);
+                   std::erase_if(rest, [&](size_t row) { return row / copies == i / copies; });
+                   return targets(i, c) -
+                          DualRidge(pick_block(k, rest, rest), pick_rows(targets, rest), 0.1)
+                              .expansion()
+                              .evaluate(pick_block(k, {i}, rest))(0, c);
+                 }),
+        1e-4));
+  }
+}
+
+TEST(Ridge, PrimalDualAndIterativeSolutionsAgree) {
+  const Blobs blobs(700, 6, 3, 1);
+  const Indices rows = all_indices(700);
+  const auto scores = [&](const Gram& gram) {
+    return train_ridge(gram, blobs.labels, {.penalty = 0.5})
+        .scores.evaluate(gram, {0, 1, 2, 3}, rows);
+  };
+  const Gram linear(linear_kernel(), blobs.x);
+  EXPECT_TRUE(train_ridge(linear, blobs.labels, {.penalty = 0.5}).scores.primal);
+  EXPECT_TRUE(close(scores(linear), scores(Gram(linear.values())), 1e-3));
+  const Matrix<float> exact = scores(Gram(gaussian_kernel(2), blobs.x));
+  const MemoryBudget budget(1'500'000);
+  EXPECT_TRUE(close(scores(Gram(gaussian_kernel(2), blobs.x)), exact, 1e-2));
+}
+
+TEST(Ridge, ChoosesALargerPenaltyForNoisierLabels) {
+  const auto chosen = [](double spread) {
+    const Blobs blobs(120, 10, 2, spread);
+    return train_ridge(Gram(gaussian_kernel(3), blobs.x), blobs.labels).penalty;
+  };
+  EXPECT_GT(chosen(0), 10 * chosen(3));
+}
+
+TEST(KernelWeigher, PrefersTheInformativeKernel) {
+  const Blobs blobs(150, 5, 3, 2);
+  KernelWeigher weigher(blobs.labels);
+  weigher.add(Gram(gaussian_kernel(1), random_matrix(150, 5, 3)));
+  weigher.add(Gram(gaussian_kernel(3), blobs.x));
+  EXPECT_LT(weigher.weights()[0], 0.1 * weigher.weights()[1]);
+}
+
+TEST(Lbfgs, MinimisesRosenbrocksValley) {
+  std::vector<float> point{-1.2F, 1};
+  minimize(
+      [](const std::vector<float>& p, std::vector<float>& gradient) {
+        const float bend = p[1] - p[0] * p[0];
+        gradient = {-400 * p[0] * bend - 2 * (1 - p[0]), 200 * bend};
+        return 100 * bend * bend + (1 - p[0]) * (1 - p[0]);
+      },
+      point, [](double) { return true; });
+  EXPECT_NEAR(point[0], 1, 1e-2);
+  EXPECT_NEAR(point[1], 1, 2e-2);
+}
+
+TEST(Softmax, ReproducesTheClassFrequenciesWithoutAPenalty) {
+  const Matrix<float> x{{500}, {500}, {500}, {500}, {501}, {501}, {501}};
+  const Expansion model =
+      train_softmax(x, Labels(Indices{0, 0, 0, 1, 0, 1, 1}), {.penalty = 0, .holdout = 0});
+  EXPECT_TRUE(close(probabilities(model.evaluate(Matrix<float>{{500}, {501}}), 1),
+                    Matrix<double>{{0.75, 0.25}, {1.0 / 3, 2.0 / 3}}, 2e-3));
+}
+
+TEST(Softmax, StopsEarlyOnNoise) {
+  const Blobs noise(200, 150, 2, 0);
+  const auto iterations = [&](double holdout) {
+    size_t last = 0;
+    train_softmax(noise.x, noise.labels, {.penalty = 1e-6, .holdout = holdout},
+                  {.on_iteration = [&](const Iteration& at) { last = at.number; }});
+    return last;
+  };
+  EXPECT_LT(3 * iterations(0.3), iterations(0));
+}
+
+TEST(KernelLogistic, LearnsExclusiveOr) {
+  const Gram gram(gaussian_kernel(0.5), Matrix<float>{{0, 0}, {0, 1}, {1, 0}, {1, 1}});
+  const Indices classes{0, 1, 1, 0};
+  EXPECT_EQ(largest_in_rows(train_kernel_logistic(gram, Labels(classes)).evaluate(gram.values())),
+            classes);
+}
+
+}  // namespace
+}  // namespace mercer

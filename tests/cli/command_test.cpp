@@ -1,0 +1,138 @@
+#include <sys/wait.h>
+
+#include "mercer/io/row_writer.h"
+#include "mercer/io/score_file.h"
+#include "support.h"
+
+namespace mercer {
+namespace {
+
+/// Runs the command in a folder that holds a small challenge.
+class Command : public testing::Test {
+ protected:
+  Command() {
+    write_images("Xtr.csv", "Ytr.csv", synthetic_dataset(8, 3, 1));
+    write_images("Xte.csv", "truth.csv", synthetic_dataset(3, 3, 2));
+  }
+
+  void write_images(const Path& images, const Path& labels, const Dataset& data) const {
+    RowWriter writer(folder / images, {data.size(), 3072});
+    writer.write(collect_rows(std::get<ImageSet>(data.samples).map(flat_pixels)));
+    writer.commit();
+    folder.write(labels,
+                 submission_text(data.ids, pick(std::vector<std::string>{"cat", "dog", "=frog"},
+                                                data.labels.classes)));
+  }
+
+  /// The exit status.
+  int status(const std::string& arguments, const std::string& before = "") {
+    const std::string line =
+        text("cd '", folder.path.string(), "' && export XDG_CACHE_HOME=\"$PWD\" && (", before,
+             EMULATOR " '" COMMAND_PATH "' ", arguments, ") >stdout 2>stderr");
+    const int result = std::system(line.c_str());
+    return WEXITSTATUS(result);
+  }
+
+  std::string output(const std::string& arguments) {
+    EXPECT_EQ(status(arguments), 0) << arguments << '\n' << folder.read("stderr");
+    return folder.read("stdout");
+  }
+
+  void expect_refusal(const std::string& arguments, std::string_view words) {
+    EXPECT_EQ(status(arguments), 2) << arguments;
+    EXPECT_TRUE(contains(folder.read("stderr"), words));
+    EXPECT_FALSE(std::filesystem::exists(folder / "Yte.csv"));
+  }
+
+  Folder folder;
+  const std::string quick = " --recipe 'hog | laplacian | svm' ";
+};
+
+TEST_F(Command, TrainThenPredictEqualsSubmit) {
+  const std::string recipe =
+      " --recipe 'vote(hog | laplacian | svm, hog | fisher(k=2) | linear | ridge)' ";
+  output("submit --data ." + recipe + "--scores a.csv");
+  output("train --data . --model m --no-cache --threads 1" + recipe);
+  output("predict --model m --input Xte.csv --out again.csv --scores b.csv --probabilities p.csv");
+  EXPECT_EQ(folder.read("again.csv"), folder.read("Yte.csv"));
+  EXPECT_EQ(folder.read("a.csv"), folder.read("b.csv"));
+  const ScoreFile p = read_scores(folder / "p.csv");
+  EXPECT_EQ(pick(p.class_names, largest_in_rows(p.values)), read_labels(folder / "Yte.csv").labels);
+  EXPECT_NEAR(simd::sum(p.values.flat()), 9, 1e-3);
+}
+
+TEST_F(Command, BadInputGetsOneMessageStatusTwoAndNoFile) {
+  const std::string submit = "submit --data ." + quick, images = folder.read("Xtr.csv"),
+                    labels = folder.read("Ytr.csv");
+  expect_refusal("submit --data absent" + quick, "absent/Xtr.csv");
+  expect_refusal("submit --data . --recipe 'hog | svm'", "svm takes a kernel");
+  expect_refusal(submit + "--sed 1", "did you mean 'seed'?");
+  expect_refusal(submit + "--out ./Ytr.csv", "also an input");
+  expect_refusal("cv --data . --folds 9" + quick, "9 folds");
+  expect_refusal("predict --model Ytr.csv --input Xte.csv --out Yte.csv", "not a mercer model");
+  folder.write("Xtr.csv", images + "1,2,3\n");
+  expect_refusal(submit, "Xtr.csv, row 25: 3 values");
+  folder.write("Xtr.csv", "nan" + images.substr(images.find(',')));
+  expect_refusal(submit, "Xtr.csv, row 1, column 1");
+  folder.write("Xtr.csv", images);
+  folder.write("Ytr.csv", labels + "25,cat\n");
+  expect_refusal(submit, "25 rows but ./Xtr.csv has 24");
+  folder.write("Ytr.csv", submission_text(row_ids(24), std::vector<std::string>(24, "cat")));
+  expect_refusal(submit, "at least two");
+}
+
+TEST_F(Command, AFailedWriteLeavesTheEarlierFile) {
+  folder.write("x.npy", "earlier");
+  EXPECT_EQ(status("features --input Xtr.csv --recipe pixels --out x.npy", "ulimit -f 8; "), 1);
+  EXPECT_TRUE(contains(folder.read("stderr"), "cannot write"));
+  EXPECT_EQ(folder.read("x.npy"), "earlier");
+  for (const auto& file : std::filesystem::directory_iterator(folder.path))
+    EXPECT_NE(file.path().extension(), ".part");
+}
+
+TEST_F(Command, ScoresComparesAndChecksSubmissions) {
+  folder.write("t.csv", "Id,Prediction\n1,0\n2,0\n3,1\n4,1\n");
+  folder.write("a.csv", "Id,Prediction\n4,0\n3,1\n2,0\n1,0\n");
+  EXPECT_TRUE(contains(output("score a.csv t.csv --json"), R"("accuracy": 0.75)"));
+  EXPECT_TRUE(contains(output("score a.csv t.csv --against t.csv"),
+                       "0 rows right only here, 1 only there"));
+  EXPECT_TRUE(contains(output("score a.csv --rows 4"), "Kaggle accepts"));
+  expect_refusal("score a.csv", "needs 2000");
+  expect_refusal("score truth.csv --rows 9", "not a class from 0 to 9");
+}
+
+TEST_F(Command, VotesByIdAndFitsWeights) {
+  folder.write("a.csv", "Id,Prediction\n1,x\n2,y\n");
+  folder.write("b.csv", "Id,Prediction\n2,z\n1,y\n");
+  folder.write("c.csv", "Id,Prediction\n1,y\n2,z\n");
+  output("vote a.csv b.csv c.csv --out v.csv");
+  EXPECT_EQ(folder.read("v.csv"), folder.read("c.csv"));
+  EXPECT_TRUE(
+      contains(output("vote a.csv b.csv --fit a.csv --fit b.csv --labels a.csv --out v.csv"),
+               "weight 1.000  a.csv"));
+  EXPECT_EQ(folder.read("v.csv"), folder.read("a.csv"));
+}
+
+TEST_F(Command, OutOfFoldPredictionsScoreAsCvSays) {
+  const std::string json = output("cv --data . --folds 4 --json --scores oof.csv" + quick),
+                    scored = output("score oof.csv Ytr.csv --json");
+  EXPECT_EQ(json.substr(json.find("\"confusion\"")), scored.substr(scored.find("\"confusion\"")));
+}
+
+TEST_F(Command, AWrittenGramMatrixServesAsPrecomputed) {
+  output("features --input Xtr.csv --recipe 'hog | laplacian' --out k.npy");
+  output("features --fit-on Xtr.csv --input Xte.csv --recipe 'hog | laplacian' --out t.npy");
+  output("train --input k.npy --labels Ytr.csv --recipe 'precomputed | svm' --model m");
+  output("predict --model m --input t.npy --out p.csv --scores a.csv");
+  output("submit --data . --scores b.csv" + quick);
+  EXPECT_TRUE(
+      close(read_scores(folder / "a.csv").values, read_scores(folder / "b.csv").values, 1e-4));
+}
+
+TEST_F(Command, TheReferencePageIsCurrent) {
+  EXPECT_TRUE(output("stages --markdown") == InputFile(SOURCE_FOLDER "/docs/stages.md").bytes())
+      << "run: mercer stages --markdown > docs/stages.md";
+}
+
+}  // namespace
+}  // namespace mercer

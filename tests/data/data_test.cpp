@@ -1,0 +1,104 @@
+#include "mercer/data/filters.h"
+#include "mercer/data/geometry.h"
+#include "mercer/data/whitening.h"
+#include "support.h"
+
+namespace mercer {
+namespace {
+
+Matrix<float> plane_of(const Image& image) { return Matrix<float>(image.plane(0)); }
+
+TEST(Labels, SortNumeralsByValueThenNames) {
+  const Labels labels({"10", "cat", "9", "10"});
+  EXPECT_EQ(labels.names, (std::vector<std::string>{"9", "10", "cat"}));
+  EXPECT_EQ(labels.classes, (Indices{1, 2, 0, 1}));
+}
+
+TEST(Labels, FoldsHoldEachRowOutOnceAndAreStratified) {
+  const Labels labels = Blobs(103, 1, 4, 1).labels;
+  Indices seen;
+  for (const Split& split : stratified_folds(labels, 5, 1)) {
+    EXPECT_EQ(split.training.size() + split.held_out.size(), 103U);
+    for (const Indices& members : labels.picked(split.held_out).members())
+      EXPECT_NEAR(members.size(), 5.5, 0.5);
+    for (const size_t row : split.held_out)
+      EXPECT_FALSE(std::ranges::binary_search(split.training, row));
+    seen.insert(seen.end(), split.held_out.begin(), split.held_out.end());
+  }
+  std::ranges::sort(seen);
+  EXPECT_EQ(seen, all_indices(103));
+  EXPECT_REFUSAL(stratified_folds(Labels(Indices{0, 0, 0, 1, 1}), 3, 0), "3 folds");
+}
+
+TEST(Labels, PerClassSplitsFollowTheProtocol) {
+  const Labels labels = Blobs(60, 1, 3, 1).labels;
+  const std::vector<Split> splits = per_class_splits(labels, 7, 4, 2, 0);
+  for (const Indices& members : labels.picked(splits[0].training).members())
+    EXPECT_EQ(members.size(), 7U);
+  EXPECT_EQ(splits[0].held_out.size(), 12U);
+  EXPECT_NE(splits[0].training, splits[1].training);
+  EXPECT_EQ(per_class_splits(labels, 7, 0, 1, 0)[0].held_out.size(), 39U);
+}
+
+TEST(Filters, MatchTheDoubleSum) {
+  at_every_level([] {
+    const Matrix<float> plane = random_matrix(9, 21, 1);
+    const std::vector<float> down{1, 2, 3}, across{-1, 0, 4};
+    EXPECT_TRUE(close(filter(plane, down, across, Border::repeat),
+                      tabulate(9, 21,
+                               [&](size_t y, size_t x) {
+                                 return sum_over(9, [&](size_t k) {
+                                   return down[k / 3] * across[k % 3] *
+                                          plane(std::clamp<size_t>(y + k / 3, 1, 9) - 1,
+                                                std::clamp<size_t>(x + k % 3, 1, 21) - 1);
+                                 });
+                               }),
+                      1e-5));
+  });
+}
+
+TEST(Geometry, ResizingKeepsARamp) {
+  Image ramp({8, 40, 1});
+  for (size_t i = 0; i < 320; ++i) ramp.flat()[i] = i % 40 + 0.5F;
+  for (const size_t width : {20, 80}) {
+    const Image resized = resize(ramp, 5, width);
+    for (size_t x = 4; x + 4 < width; ++x)
+      EXPECT_NEAR(resized(0, 2, x), (x + 0.5) * 40 / width, 1e-3);
+  }
+  EXPECT_EQ(resize_within(ramp, 20).shape(), (Shape{4, 20, 1}));
+}
+
+TEST(Geometry, ViewsMovePixelsAsNamed) {
+  const Image image = random_image({9, 9, 1}, 1);
+  EXPECT_EQ(seen_from(image, {.mirrored = true})(0, 2, 1), image(0, 2, 7));
+  EXPECT_NEAR(seen_from(image, {.shift_x = 2})(0, 3, 5), image(0, 3, 3), 1e-6);
+  EXPECT_NEAR(seen_from(image, {.zoom = 2})(0, 0, 8), image(0, 2, 6), 1e-6);
+  EXPECT_TRUE(close(plane_of(seen_from(seen_from(image, {.degrees = 90}), {.degrees = -90})),
+                    plane_of(image), 1e-5));
+  EXPECT_EQ(viewpoints({.shift = 1, .zoom = 0.1, .zooms = 2, .rotate = 5}).size(), 18U);
+}
+
+TEST(Whitening, IgnoresBrightnessAndTakesTheRootOfContrast) {
+  const Image image = random_image({12, 12, 3}, 1), whitened = whiten(image);
+  Image changed = image;
+  simd::scale(changed.flat(), 0.25F, 0.3F);
+  changed = whiten(changed);
+  simd::scale(changed.flat(), 2);
+  EXPECT_TRUE(close(plane_of(changed), plane_of(whitened), 1e-4));
+  EXPECT_FALSE(is_whitened(image));
+  EXPECT_TRUE(is_whitened(whitened));
+  EXPECT_EQ(simd::largest_magnitude(whiten(Image({8, 8, 3}, std::vector(192, 0.7F))).flat()), 0);
+}
+
+TEST(Whitening, RestoringScalesACosineByItsGain) {
+  Image wave({32, 32, 1});
+  for (size_t i = 0; i < 1024; ++i)
+    wave.flat()[i] = static_cast<float>(std::cos(M_PI * 3 * (i % 32 + 0.5) / 32));
+  const double gain = 1 / std::sqrt(1.02 - std::pow((1 + 2 * std::cos(M_PI * 3 / 32)) / 3, 2));
+  EXPECT_TRUE(close(plane_of(restore(wave, 0.5)),
+                    tabulate(32, 32, [&](size_t y, size_t x) { return gain * wave(0, y, x); }),
+                    1e-4));
+}
+
+}  // namespace
+}  // namespace mercer

@@ -1,0 +1,58 @@
+#include "mercer/pipeline/chain.h"
+#include "mercer/pipeline/grid.h"
+#include "support.h"
+
+namespace mercer {
+namespace {
+
+Chain chain_of(std::string_view recipe) { return Chain(parse_recipe(recipe), Kind::images); }
+
+TEST(Recipe, PrintsBackWithoutCommentsAndDefaults) {
+  EXPECT_EQ(chain_of("hog(cell=8,bins=12) # features\n |laplacian( sigma = 3.40 )\r\n| "
+                     "svm(c=1e1,weights=[1,2],)")
+                .text(),
+            "hog(bins=12) | laplacian(sigma=3.4) | svm(c=10, weights=[1, 2])");
+}
+
+TEST(Recipe, ErrorsPointAtTheWordAndSuggestTheMend) {
+  EXPECT_REFUSAL(chain_of("hog | gausian | svm"),
+                 "did you mean 'gaussian'?\n  hog | gausian | svm\n        ^^^^^^^");
+  EXPECT_REFUSAL(chain_of("hog(cel=4)"), "did you mean 'cell'?");
+  EXPECT_REFUSAL(chain_of("hog(cell=0.5)"), "a whole number, 1 to");
+  EXPECT_REFUSAL(chain_of("hog(cell=4, cell=5)"), "set twice");
+  EXPECT_REFUSAL(chain_of("hog | svm"), "`gaussian` before it");
+  EXPECT_REFUSAL(chain_of("gaussian | svm"), "`pixels` before it");
+  EXPECT_REFUSAL(chain_of("hog | gaussian | softmax"), "`kpca` before it");
+  EXPECT_REFUSAL(chain_of("vote(hog | linear)"), "`| svm`");
+  EXPECT_REFUSAL(chain_of("hog | linear | svm(c={1,2})"), "mercer tune");
+  EXPECT_REFUSAL(chain_of("concat(augment | hog)"), "belongs before concat");
+  EXPECT_REFUSAL(chain_of("hog(cell=4"), "the recipe ends");
+  EXPECT_REFUSAL(chain_of("sum(hog | linear, weights=[1, 2])"), "1 chains but 2 weights");
+}
+
+TEST(Recipe, LimitsAreRefused) {
+  EXPECT_REFUSAL(chain_of(join(std::vector<std::string>(5000, "concat"), "(")), "nest at most");
+  EXPECT_REFUSAL(Grid(join(std::vector<std::string>(40, "{a,b}"), "|")),
+                 "at most 1000000000 candidates");
+}
+
+TEST(Recipe, IsTakenFromANameOrAFile) {
+  const Folder folder;
+  EXPECT_EQ(chain_of(recipe_text(folder.write("my recipe", "\xEF\xBB\xBFhog\n"))).text(), "hog");
+  EXPECT_REFUSAL(recipe_text(folder / "absent"), "cannot read");
+  for (const NamedRecipe& named : named_recipes())
+    EXPECT_EQ(chain_of(recipe_text(std::string(named.name))).gives(), Kind::scores) << named.name;
+}
+
+TEST(Grid, ExpandsValuesAndStagesAnywhere) {
+  const Grid grid(
+      "mirror(hog(bins=9, cell={4, 8})) | {linear, polynomial(degree=2, offset=0)} | "
+      "svm(c={1,3,10})");
+  EXPECT_EQ(grid.size(), 12U);
+  EXPECT_EQ(grid.axes()[0].name, "hog.cell");
+  EXPECT_EQ(grid.recipe(4),
+            "mirror(hog(bins=9, cell=4)) | polynomial(degree=2, offset=0) | svm(c=3)");
+}
+
+}  // namespace
+}  // namespace mercer

@@ -1,0 +1,132 @@
+#include <numbers>
+
+#include "support.h"
+
+namespace mercer {
+namespace {
+
+using Floats = std::vector<float>;
+
+/// Exact sizes, so that the address sanitizer sees any overrun.
+Floats values(size_t n, uint64_t seed, double low = -3, double high = 3) {
+  const Matrix<float> x = random_matrix(1, n, seed, low, high);
+  return {x.flat().begin(), x.flat().end()};
+}
+
+void at_odd_sizes(const std::function<void(const simd::Routines&, size_t)>& check) {
+  at_every_level([&] {
+    for (const size_t n : {1, 3, 8, 17, 67, 211}) check(simd::routines(), n);
+  });
+}
+
+void expect_each(const Floats& actual, const std::function<double(size_t)>& formula,
+                 double tolerance = 2e-6) {
+  for (size_t i = 0; i < actual.size(); ++i)
+    ASSERT_NEAR(actual[i], formula(i), tolerance * (1 + std::abs(formula(i))))
+        << i << " of " << actual.size();
+}
+
+TEST(Routines, FunctionsMatchTheStandardLibrary) {
+  at_odd_sizes([](const simd::Routines& r, size_t n) {
+    const Floats x = values(n, 1);
+    const auto changed = [&](const std::function<void(float*)>& change) {
+      Floats y = x;
+      change(y.data());
+      return y;
+    };
+    expect_each(changed([&](float* y) { r.exp(y, 8, y, -1, n); }),
+                [&](size_t i) { return std::exp(8.0 * x[i] - 1); });
+    expect_each(changed([&](float* y) { r.tanh(y, n); }),
+                [&](size_t i) { return std::tanh(x[i]); });
+    expect_each(changed([&](float* y) { r.cos(y, n); }), [&](size_t i) { return std::cos(x[i]); });
+    expect_each(changed([&](float* y) { r.clamp(y, -1, 2, n); }),
+                [&](size_t i) { return std::clamp(x[i], -1.0F, 2.0F); });
+    expect_each(changed([&](float* y) { r.multiply(y, y, y, n); }),
+                [&](size_t i) { return x[i] * x[i]; });
+    expect_each(changed([&](float* y) { r.floats.affine(y, 2, y, 5, n); }),
+                [&](size_t i) { return 2 * x[i] + 5; });
+    expect_each(changed([&](float* y) { r.floats.add_scaled(y, 2, x.data(), n); }),
+                [&](size_t i) { return 3 * x[i]; });
+    for (const float power : {0.3F, 0.5F, -0.5F}) {
+      expect_each(changed([&](float* y) { r.signed_power(y, power, n); }),
+                  [&](size_t i) { return std::copysign(std::pow(std::abs(x[i]), power), x[i]); });
+    }
+  });
+}
+
+TEST(Routines, ReductionsMatchPlainLoops) {
+  at_odd_sizes([](const simd::Routines& r, size_t n) {
+    const Floats x = values(n, 1), y = values(n, 2), zeros(n);
+    EXPECT_NEAR(simd::sum(x), sum_over(n, [&](size_t i) { return x[i]; }), 1e-4);
+    EXPECT_NEAR(simd::dot(x, y), sum_over(n, [&](size_t i) { return x[i] * y[i]; }), 1e-4);
+    EXPECT_EQ(simd::largest_magnitude(x), std::max(std::ranges::max(x), -std::ranges::min(x)));
+    EXPECT_EQ(x[r.largest(x.data(), zeros.data(), n).index], std::ranges::max(x));
+    EXPECT_EQ(r.largest(zeros.data(), zeros.data(), n).index, 0U);
+
+    std::vector<uint32_t> found(n), expected;
+    found.resize(r.indices_above(found.data(), x.data(), 0.5F, n));
+    for (size_t i = 0; i < n; ++i) {
+      if (x[i] > 0.5F) expected.push_back(i);
+    }
+    EXPECT_EQ(found, expected);
+
+    Floats p = x;
+    const double total = sum_over(n, [&](size_t i) { return std::exp(2.0 * (x[i] + y[i])); });
+    EXPECT_NEAR(r.softmax_rows(p.data(), 1, n, y.data(), 2), std::log(total), 1e-5);
+    expect_each(p, [&](size_t i) { return std::exp(2.0 * (x[i] + y[i])) / total; });
+  });
+}
+
+TEST(Routines, PolarMatchesAtan2) {
+  at_odd_sizes([](const simd::Routines& r, size_t n) {
+    const Floats x = values(n, 1), y = values(n, 2);
+    Floats length = x, turns = y;
+    r.polar(length.data(), turns.data(), n);
+    expect_each(length, [&](size_t i) { return std::hypot(x[i], y[i]); });
+    expect_each(turns, [&](size_t i) {
+      return std::fmod(std::atan2(y[i], x[i]) / (2 * std::numbers::pi) + 1, 1);
+    });
+  });
+}
+
+TEST(Routines, RowCombinationsMatchPlainLoops) {
+  at_odd_sizes([](const simd::Routines& r, size_t n) {
+    const Floats rows = values(4 * n, 1), u = values(4, 2), v = values(4, 3);
+    const std::vector<uint32_t> listed{0, 3};
+    Floats y(n);
+    EXPECT_NEAR(r.weighted_rows(y.data(), listed.data(), 2, u.data(), v.data(), rows.data(), n),
+                u[0] * v[0] + u[3] * v[3], 1e-5);
+    expect_each(
+        y, [&](size_t i) { return u[0] * v[0] * rows[i] + u[3] * v[3] * rows[3 * n + i]; }, 1e-5);
+    r.filter(y.data(), n, rows.data(), n, u.data(), 4);
+    expect_each(
+        y, [&](size_t i) { return sum_over(4, [&](size_t k) { return u[k] * rows[k * n + i]; }); },
+        1e-5);
+    const std::vector<const float*> others{&rows[n], &rows[2 * n]};
+    r.lead_over(y.data(), rows.data(), others.data(), 2, n);
+    expect_each(y, [&](size_t i) {
+      return std::max(rows[i] - std::max(rows[n + i], rows[2 * n + i]),
+                      std::min(rows[n + i], rows[2 * n + i]) - rows[i]);
+    });
+
+    Floats unit = values(19 * n, 4), before = unit;
+    r.normalize_rows(unit.data(), 19, n, true, 0.5F, nullptr);
+    expect_each(unit, [&](size_t i) {
+      return before[i] / std::sqrt(0.25 + sum_over(n, [&](size_t j) {
+                                     return std::pow(before[i / n * n + j], 2);
+                                   }));
+    });
+  });
+}
+
+TEST(Routines, ExpUnderflowsToZeroAndNanIsNotLost) {
+  at_every_level([] {
+    Floats x{-100, -1e30F, 0};
+    simd::exp(x);
+    EXPECT_EQ(x, (Floats{0, 0, 1}));
+    EXPECT_TRUE(std::isnan(simd::largest_magnitude(Floats{1, NAN, 2})));
+  });
+}
+
+}  // namespace
+}  // namespace mercer

@@ -1,0 +1,83 @@
+#include "support.h"
+
+#include <unistd.h>
+
+#include "mercer/data/synthetic.h"
+
+namespace mercer {
+
+testing::AssertionResult contains(const std::string& whole, std::string_view part) {
+  if (whole.find(part) != std::string::npos) return testing::AssertionSuccess();
+  return testing::AssertionFailure() << "no \"" << part << "\" in: " << whole.substr(0, 2000);
+}
+
+testing::AssertionResult refuses(const std::function<void()>& action, std::string_view words) {
+  try {
+    action();
+  } catch (const InputError& error) {
+    return contains(error.what(), words);
+  }
+  return testing::AssertionFailure() << "nothing was refused; expected \"" << words << '"';
+}
+
+void at_every_level(const std::function<void()>& check) {
+  const simd::Level before = simd::level();
+  for (const simd::Level level : simd::available_levels()) {
+    SCOPED_TRACE(std::string(simd::name(level)));
+    simd::set_level(level);
+    check();
+  }
+  simd::set_level(before);
+}
+
+Blobs::Blobs(size_t rows, size_t dimension, size_t classes, double spread, uint64_t seed)
+    : x(rows, dimension) {
+  const Matrix<float> centres = random_matrix(classes, dimension, 99, -spread, spread);
+  Random random(seed);
+  Indices numbers(rows);
+  for (size_t i = 0; i < rows; ++i) {
+    numbers[i] = i % classes;
+    for (size_t j = 0; j < dimension; ++j)
+      x(i, j) = centres(numbers[i], j) + static_cast<float>(random.normal());
+  }
+  labels = Labels(numbers);
+}
+
+Image random_image(Shape shape, uint64_t seed) {
+  return {shape, random_matrix(1, shape.size(), seed, 0, 1).flat()};
+}
+
+Dataset synthetic_dataset(size_t per_class, size_t classes, uint64_t seed) {
+  const LabelledImages made = synthetic_images(10 * per_class, seed);
+  std::vector<Image> images;
+  Indices numbers;
+  for (size_t i = 0; i < made.images.size(); ++i) {
+    if (made.labels.classes[i] >= classes) continue;
+    images.push_back(made.images[i]);
+    numbers.push_back(made.labels.classes[i]);
+  }
+  return Dataset(ImageSet(images), Labels(numbers));
+}
+
+Folder::Folder() {
+  std::string name = std::filesystem::temp_directory_path() / "mercer tést XXXXXX";
+  if (mkdtemp(name.data()) == nullptr) throw std::runtime_error("cannot make " + name);
+  path = name;
+}
+
+Folder::~Folder() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path, ignored);
+}
+
+Path Folder::write(const Path& name, std::string_view bytes) const {
+  std::filesystem::create_directories((path / name).parent_path());
+  write_file(path / name, bytes);
+  return path / name;
+}
+
+std::string Folder::read(const Path& name) const {
+  return std::string(InputFile(path / name).bytes());
+}
+
+}  // namespace mercer
