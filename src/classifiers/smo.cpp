@@ -64,8 +64,9 @@ size_t optimise(Variables& v, BlockRows kernel, double tolerance, size_t limit, 
   simd::Extremes extremes = routines.smo_update(arrays, 0, kernel.row(0), kernel.row(0));
   for (size_t steps = 0;; ++steps) {
     const double gap = extremes.steepest_rise.value - extremes.steepest_fall;
-    if (gap < tolerance || steps == limit) return steps;
-    if (steps % divide_up(n, 16) == 0) report(steps, gap);
+    const bool finished = gap < tolerance || steps == limit;
+    if (finished || steps % divide_up(n, 16) == 0) report(steps, std::max(gap, 0.0));
+    if (finished) return steps;
     if (shrinking && steps % 1000 == 999 && v.unsettled().size() < n / 2) return steps;
 
     const size_t i = extremes.steepest_rise.index;

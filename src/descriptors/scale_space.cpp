@@ -169,7 +169,10 @@ std::vector<Extremum> stable_extrema(const std::vector<Octave>& octaves,
     return std::tuple(-e.strength, e.octave, e.layer, e.y, e.x);
   };
   std::ranges::sort(found, {}, order);
-  found.erase(std::ranges::unique(found, {}, order).begin(), found.end());
+  found.erase(
+      std::unique(found.begin(), found.end(),
+                  [&](const Extremum& a, const Extremum& b) { return order(a) == order(b); }),
+      found.end());
   return found;
 }
 

@@ -8,34 +8,34 @@
 namespace mercer {
 namespace {
 
-constexpr size_t block = 64;
+constexpr size_t krylov_block = 64;
 
 /// An orthonormal basis Q of a block Krylov space of A, and the projection Q A Q^T.
 class KrylovSpace {
  public:
   KrylovSpace(ConstView<float> a, size_t capacity)
       : a_(a),
-        basis_(Matrix<float>::uninitialized(capacity + block, a.rows())),
+        basis_(Matrix<float>::uninitialized(capacity + krylov_block, a.rows())),
         projected_(capacity, capacity) {
     Random random(0);
-    auto start = Matrix<float>::uninitialized(block, a.rows());
+    auto start = Matrix<float>::uninitialized(krylov_block, a.rows());
     for (float& x : start.flat()) x = static_cast<float>(random.uniform(-1, 1));
-    copy<float>(qr(std::move(start)).basis, basis_.row_range(0, block));
+    copy<float>(qr(std::move(start)).basis, basis_.row_range(0, krylov_block));
   }
 
   [[nodiscard]] size_t size() const { return size_; }
 
   void grow() {
     const size_t newest = size_;
-    size_ += block;
+    size_ += krylov_block;
     // A is symmetric, and as the left factor it needs no packing.
     const Matrix<float> image =
         to_matrix(transposed(product(a_, transposed(basis_.row_range(newest, size_)))));
     // In exact arithmetic only the last two blocks overlap the image.
     Matrix<float> rest = image;
-    const size_t recent = newest - std::min(newest, block);
+    const size_t recent = newest - std::min(newest, krylov_block);
     copy<float>(remove_overlap(rest, recent),
-                projected_.block(recent, newest, size_ - recent, block));
+                projected_.block(recent, newest, size_ - recent, krylov_block));
     rest = qr(std::move(rest)).basis;
     // Where the space had run out, QR made up directions, and those need a second cleaning.
     for (int pass = 0; pass < 3; ++pass) {
@@ -43,7 +43,7 @@ class KrylovSpace {
       if (overlap > 1e-3F) rest = qr(std::move(rest)).basis;
       if (overlap < 0.5F) break;
     }
-    copy<float>(rest, basis_.row_range(size_, size_ + block));
+    copy<float>(rest, basis_.row_range(size_, size_ + krylov_block));
     coupling_ = product(image, transposed(rest));
   }
 
@@ -56,8 +56,8 @@ class KrylovSpace {
 
   /// The largest |A v - value v| among the first `count` Ritz pairs.
   [[nodiscard]] float residual(const Eigenpairs<float>& ritz, size_t count) const {
-    return std::sqrt(simd::largest_magnitude(
-        squared_row_norms(product(ritz.vectors.block(0, size_ - block, count, block), coupling_))));
+    return std::sqrt(simd::largest_magnitude(squared_row_norms(
+        product(ritz.vectors.block(0, size_ - krylov_block, count, krylov_block), coupling_))));
   }
 
   [[nodiscard]] Eigenpairs<float> lift(Eigenpairs<float> ritz, size_t count) const {
@@ -83,8 +83,11 @@ class KrylovSpace {
 
 std::optional<Eigenpairs<float>> lanczos(ConstView<float> a, const PairCount<float>& wanted,
                                          float tolerance) {
-  const size_t capacity = a.rows() / 2 / block * block;  // Past this the full solver is quicker.
-  const auto size_for = [&](size_t count) { return 2 * std::min(count, capacity) + 5 * block; };
+  const size_t capacity =
+      a.rows() / 2 / krylov_block * krylov_block;  // Past this the full solver is quicker.
+  const auto size_for = [&](size_t count) {
+    return 2 * std::min(count, capacity) + 5 * krylov_block;
+  };
   size_t target = size_for(wanted({}));
   if (target > capacity) return std::nullopt;
   KrylovSpace space(a, capacity);

@@ -38,7 +38,12 @@ Eigenpairs<float> principal_pairs(ConstView<float> scatter, ComponentCount count
       explained += values[i];
       if (total > 0 && explained >= count.variance * total) return i + 1;
     }
-    return count.variance < 1 ? std::min(most, values.size() + 1) : most;
+    if (count.variance == 1) return most;
+    if (values.empty()) return size_t{1};
+    // The missing values are no larger than those found, which bounds their number from below.
+    const double missing =
+        (count.variance * total - explained) / std::max(values[values.size() / 4], 1e-30F);
+    return static_cast<size_t>(std::min<double>(most, values.size() + std::max(1.0, missing)));
   };
   Eigenpairs<float> pairs = leading_eigen(scatter, wanted);
   const size_t kept = significant(pairs.values);

@@ -123,19 +123,21 @@ Projection fit_skdes(Matrix<float> cells, size_t dimension, const Labels& labels
   const double penalty =
       options.penalty * squared_row_norms(positive_factor(mean_gradient, 0, 1, 1))[0];
   Matrix<float> factor = positive_factor(mean_gradient, penalty, 1, options.rank);
-  const double gamma = loss.mean_target_distance(factor) / options.step;
+  double gamma = loss.mean_target_distance(factor) / options.step;
   require(gamma > 0,
           "skdes finds no direction that tells the classes apart; it needs at least two different "
           "images of a class, and a penalty below 1");
 
   Matrix<float> best;
-  double lowest = HUGE_VAL;
+  double lowest = HUGE_VAL, previous = HUGE_VAL;
   Meter meter(progress, "skdes", options.iterations);
   for (size_t t = 1; t <= options.iterations; ++t, meter.advance()) {
     factor = positive_factor(mean_gradient, penalty, std::sqrt(t) / gamma, options.rank);
     const auto [value, gradient] = loss(factor);
     const double objective = value + penalty * simd::dot(factor.flat(), factor.flat());
     progress.report({"RDA", "objective", t, objective, text("rank ", factor.rows())});
+    if (objective > 1.25 * previous) gamma *= 2;  // The steps overshoot; RDA allows gamma to grow.
+    previous = objective;
     if (objective < lowest) {  // Dual averaging is not a descent method.
       lowest = objective;
       best = factor;

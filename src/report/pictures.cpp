@@ -72,7 +72,7 @@ Image hog_glyphs(const Image& image, HogOptions options, size_t side) {
       const float dx = -reach * std::sin(angle), dy = reach * std::cos(angle),
                   back = options.is_signed ? 0 : 1;
       canvas.line(x - back * dx, y - back * dy, x + dx, y + dy, white,
-                  cells.values(t, b) / strongest);
+                  std::sqrt(cells.values(t, b) / strongest));
     }
   }
   return canvas.image;

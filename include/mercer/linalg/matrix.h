@@ -4,11 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
-#include <utility>
 #include <initializer_list>
+#include <numeric>
 #include <span>
 #include <type_traits>
+#include <utility>
 
 #include "mercer/core/error.h"
 #include "mercer/core/memory.h"

@@ -1,0 +1,23 @@
+file(GLOB lesson_sources CONFIGURE_DEPENDS lessons/*.cpp)
+add_executable(lesson ${lesson_sources})
+group_by_folder(lesson)
+add_executable(synthetic_data synthetic_data.cpp)
+add_executable(library_jobs benchmarks/library_jobs.cpp)
+add_executable(paper_figures paper/figures.cpp)
+
+# The command with the example extension, as if that file were in extensions/.
+add_executable(mercer_extended own_stages.cpp)
+target_link_libraries(mercer_extended PRIVATE mercer_cli)
+
+foreach(program lesson synthetic_data library_jobs paper_figures mercer_extended)
+  target_link_libraries(${program} PRIVATE mercer)
+  target_compile_options(${program} PRIVATE $<$<CONFIG:Release>:-O1>)
+endforeach()
+
+foreach(number RANGE 1 8)
+  add_test(NAME Lesson.${number} COMMAND lesson ${number} ${CMAKE_CURRENT_BINARY_DIR})
+endforeach()
+add_test(NAME Extension.AddsADescriptorAndAKernel
+         COMMAND mercer_extended cv --recipe "roughness(cell=4) | cauchy(width=2) | svm" --no-cache)
+set_tests_properties(Extension.AddsADescriptorAndAKernel PROPERTIES
+                     PASS_REGULAR_EXPRESSION "cauchy\\(width=2\\).*\naccuracy (1[4-9]|[2-9][0-9])\\.")

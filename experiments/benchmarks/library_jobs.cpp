@@ -1,0 +1,142 @@
+// The benchmarks' jobs as library calls. Prints the seconds of the work, then a figure of quality.
+// Usage: library_jobs JOB INPUT [LABELS or OUTPUT_FOLDER]
+#include <iomanip>
+#include <iostream>
+
+#include "mercer/classifiers/svm.h"
+#include "mercer/clustering/kmeans.h"
+#include "mercer/descriptors/dense_sift.h"
+#include "mercer/descriptors/hog.h"
+#include "mercer/descriptors/sift.h"
+#include "mercer/encoding/fisher.h"
+#include "mercer/io/npy.h"
+#include "mercer/io/row_writer.h"
+#include "mercer/linalg/rows.h"
+#include "mercer/pipeline/tuning.h"
+#include "mercer/projection/kernel_pca.h"
+
+namespace {
+
+using namespace mercer;
+
+struct Job {
+  Dataset data;
+  Path extra;
+  double seconds = 0;
+
+  template <class Work>
+  auto timed(Work work) {
+    const Stopwatch watch;
+    auto result = work();
+    seconds = watch.seconds();
+    return result;
+  }
+  [[nodiscard]] const Matrix<float>& x() const { return *std::get<SharedMatrix>(data.samples); }
+  [[nodiscard]] Matrix<float> descriptors() const {
+    Matrix<float> all = concatenate(std::get<DescriptorSets>(data.samples));
+    all.reshape(all.flat().size() / data.profile.shape.width, data.profile.shape.width);
+    return all;
+  }
+  void save(const std::string& name, ConstView<float> values) const {
+    RowWriter writer(extra / name, {values.rows(), values.cols()});
+    writer.write(values);
+    writer.commit();
+  }
+
+  /// The mean number of descriptors.
+  double describe(const std::function<DescriptorSet(Image)>& extract) {
+    std::vector<double> counts(data.size());
+    return timed([&] {
+      parallel_for(data.size(), [&](size_t i) {
+        counts[i] = extract(std::get<ImageSet>(data.samples)[i]).size();
+      });
+      return simd::sum(counts) / data.size();
+    });
+  }
+
+  /// The sum of the machines' dual objectives.
+  double svm(const Kernel& kernel) {
+    data.label_from(extra);
+    double objective = 0;
+    for (const SmoSolution& one :
+         timed([&] { return train_svm(Gram(kernel, x()), data.labels, {.c = 10}); }).solutions)
+      objective += one.objective;
+    return objective;
+  }
+
+  /// The largest element of A V - V L, over that of L.
+  double eigen() {
+    const Matrix<double> a(x().view());
+    const auto [values, vectors] = timed([&] { return symmetric_eigen(a); });
+    Matrix<double> residual = product(vectors, a);
+    for (size_t i = 0; i < a.rows(); ++i)
+      simd::add_scaled(residual.row(i), -values[i], vectors.row(i));
+    return simd::largest_magnitude(Matrix<float>(residual.view()).flat()) /
+           std::max(values.front(), -values.back());
+  }
+
+  /// The mean log-likelihood. Also saves the mixture and the Fisher vectors, for comparing.
+  double fisher() {
+    const Matrix<float> all = descriptors();
+    GaussianMixture mixture;
+    const Matrix<float> vectors = timed([&] {
+      mixture = fit_mixture(all);
+      return collect_rows(
+          std::get<DescriptorSets>(data.samples)
+              .map([encode = FisherEncoder(mixture, {.weights = false, .threshold = 1e-6})](
+                       const DescriptorSet& set) { return encode(set); }));
+    });
+    save("weights.npy", View(mixture.weights().data(), 1, mixture.size()));
+    save("means.npy", mixture.means());
+    save("variances.npy", mixture.variances());
+    save("fisher.npy", vectors.row_range(0, 50));
+    return mixture.assign(all).log_likelihood / all.rows();
+  }
+
+  double run(const std::string& name) {
+    if (name == "product") return timed([&] { return product(x(), x()); })(0, 0);
+    if (name == "gram") return timed([&] { return gram_matrix(linear_kernel(), x()); })(0, 0);
+    if (name == "eigen") return eigen();
+    if (name == "hog") return describe([](const Image& image) { return hog(image); });
+    if (name == "sift")
+      return describe(
+          [](const Image& image) { return sift(image, {.contrast = 0.01}).descriptors; });
+    if (name == "dsift") return describe([](Image image) { return dense_sift(std::move(image)); });
+    if (name == "fisher") return fisher();
+    if (name == "gaussian") return svm(gaussian_kernel(2));
+    if (name == "laplacian") return svm(laplacian_kernel(6));
+    if (name == "kpca")
+      return simd::sum(timed([&] {
+                         return fit_kernel_pca(Gram(gaussian_kernel(2), x()), {.components = 500});
+                       }).variances);
+    if (name == "kmeans") {
+      const Matrix<float> all = descriptors();
+      return simd::sum(timed([&] { return fit_kmeans(all, {.k = 512}); })
+                           .nearest(all)
+                           .squared_distances) /
+             all.rows();
+    }
+    require(name == "grid", "there is no job ", name);
+    data.label_from(extra);
+    Context context;
+    return timed([&] {
+             return tune(Grid("gaussian(sigma={1.5,2,3}) | svm(c={1,3,10})"), data,
+                         stratified_folds(data.labels, 5, 0), {}, context);
+           })
+        .trials[0]
+        .accuracy.mean;
+  }
+};
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  require(argc >= 3, "usage: library_jobs JOB INPUT [LABELS or OUTPUT_FOLDER]");
+  Job job{.extra = argc > 3 ? argv[3] : "."};
+  job.data = job.timed([&] { return read_dataset(argv[2]); });
+  const double quality = std::string_view(argv[1]) == "read" ? job.data.size() : job.run(argv[1]);
+  std::cout << job.seconds << ' ' << std::setprecision(9) << quality << '\n';
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 2;
+}
