@@ -43,7 +43,7 @@ def main(data: str, mercer: str = "build/mercer") -> None:
     print("| --- " * 9 + "|")
     for name, (features, non_negative) in FEATURES.items():
         kernels = ",".join(ANY_INPUT + (NON_NEGATIVE if non_negative else []))
-        svm = "svm(multiclass={ovo,ova}, c={0.1,1,10})"
+        svm = "svm(multiclass={ovo,ova}, c={1,10})"
         rows = trials(mercer, data, f"{features} | {{{kernels}}} | {svm}")
         for scheme, title in SCHEMES.items():
             ours = [row for row in rows if row["svm.multiclass"] == scheme]

@@ -26,23 +26,36 @@ def relative(ours: Array, theirs: Array) -> float:
 
 
 def libsvm(bench: Workbench) -> list[bool]:
-    """LIBSVM's own programs read the features that mercer writes."""
-    test, hog = str(bench.csv.with_name("Xte.csv")), ["--recipe", "hog"]
-    bench.command("features", "--data", str(bench.csv.parent), *hog, "--out", "train.libsvm")
-    bench.command("features", "--input", test, *hog, "--out", "test.libsvm")
-    theirs = "svm-train -g 0.125 -c 10 train.libsvm m && svm-predict test.libsvm m theirs.txt"
-    log = subprocess.check_output(theirs, shell=True, cwd=bench.folder, text=True)
-    objective = -sum(map(float, re.findall(r"obj = (\S+),", log)))
-    recipe = ["--recipe", "gaussian(sigma=2) | svm(c=10)"]
-    bench.command("train", "--input", "train.libsvm", *recipe, "--model", "model")
-    bench.command("predict", "--input", "test.libsvm", "--model", "model", "--out", "ours.csv")
-    ours = np.loadtxt(bench.folder / "ours.csv", delimiter=",", skiprows=1)[:, 1]
-    differing = (ours != np.loadtxt(bench.folder / "theirs.txt")).mean()
-    ratio = bench.library("gaussian", "hog.npy", str(bench.labels))[1] / objective
-    return [
-        report("SVM dual objective, against LIBSVM", abs(ratio - 1), 1e-3),
-        report("share of predictions that differ from LIBSVM's", differing, 0.02),
-    ]
+    """LIBSVM's own programs read the files that mercer writes."""
+    data, test = str(bench.csv.parent), str(bench.csv.with_name("Xte.csv"))
+    passed = []
+    for kernel, written, flags in [
+        ("gaussian(sigma=2)", "hog", "-g 0.125"),
+        ("laplacian(sigma=6)", "hog | laplacian(sigma=6)", "-t 4"),
+    ]:
+        recipe = ["--recipe", written]
+        bench.command("features", "--data", data, *recipe, "--out", "a.libsvm")
+        bench.command(
+            "features", "--fit-on", str(bench.csv), "--input", test, *recipe, "--out", "b.libsvm"
+        )
+        line = f"svm-train {flags} -c 10 a.libsvm m && svm-predict b.libsvm m theirs.txt"
+        log = subprocess.check_output(line, shell=True, cwd=bench.folder, text=True)
+        objective = -sum(map(float, re.findall(r"obj = (\S+),", log)))
+        bench.command(
+            "submit", "--data", data, "--recipe", f"hog | {kernel} | svm(c=10)", "--scores", "s.csv"
+        )
+        ours = np.loadtxt(bench.folder / "s.csv", delimiter=",", skiprows=1)
+        differs = ours[:, 1] != np.loadtxt(bench.folder / "theirs.txt")
+        # LIBSVM gives tied votes to the earlier class, mercer to the larger margin.
+        outright = ours[:, 2:].max(axis=1) > 0
+        name = kernel.split("(")[0]
+        ratio = bench.library(name, "hog.npy", str(bench.labels))[1] / objective
+        passed.append(report(f"{name} SVM: dual objective, against LIBSVM", abs(ratio - 1), 1e-3))
+        passed.append(
+            report("predictions, where a class wins all its pairs", differs[outright].mean(), 0.02)
+        )
+        print(f"| predictions, tied votes included | {differs.mean():.2g} | |")
+    return passed
 
 
 def kernel_pca(bench: Workbench) -> list[bool]:

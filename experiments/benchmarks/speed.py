@@ -111,7 +111,7 @@ def jobs(bench: Workbench) -> dict[str, Job]:
                      lambda: in_threads(vlfeat.dense_sift, grey), lambda counts: counts[0]),
         "kmeans": Job("k-means, 200,000 x 64, k 512", "sets.npy", "features",
                       "bow(k=512, iterations=20, samples=200000)", "scikit-learn",
-                      lambda: KMeans(512, n_init=1, max_iter=20, tol=0, random_state=0).fit(points),
+                      lambda: KMeans(512, init="random", max_iter=20, n_init=1, tol=0).fit(points),
                       lambda model: model.inertia_ / len(points)),
         "fisher": Job("mixture and Fisher, k 64", "sets.npy", "features",
                       "fisher(k=64, iterations=10, samples=200000)", "scikit-image",

@@ -23,8 +23,8 @@ void mercer::lessons::metric_learning(const Path& folder) {
     if (at.number % 10 == 0)
       std::cout << "iteration " << at.number << ": " << at.value << ", " << at.detail << '\n';
   }};
-  const Projection learned = fit_skdes(x, dimension, labels,
-                                       {.rank = 2, .step = 3, .iterations = 40}, progress),
+  const Projection learned =
+                       fit_skdes(x, dimension, labels, {.step = 4, .iterations = 60}, progress),
                    pca = fit_pca(x, {.count = {.components = 2}});
   write_file(
       folder / "metric-learning.svg",

@@ -18,6 +18,7 @@ const std::vector<Flag> all_flags{
     {"data", "DIR", "a folder with Xtr.csv, Ytr.csv and, for submit, Xte.csv"},
     {"input", "X", "a CSV, .npy, CIFAR-10 .bin or LIBSVM file, or a folder of images"},
     {"labels", "Y", "a label file, if the input has no labels of its own"},
+    {"demo", "", "uses the built-in synthetic images as the input"},
     {"recipe", "R", "a recipe's text, file or name"},
     {"model", "FILE", "the model file"},
     {"out", "FILE", "where the result goes"},
@@ -128,6 +129,7 @@ Arguments::Arguments(const Command& command, const std::vector<std::string>& wor
   require(operands_.size() >= command.least_operands, "the usage is: mercer ", command_, ' ',
           command.operands);
   if (command_ == "submit" && !has("out")) values_.emplace("out", "Yte.csv");
+  if (command_ == "submit" && !has("data")) values_.emplace("demo", "");
 }
 
 const std::string& Arguments::value(const std::string& flag) const {

@@ -21,10 +21,6 @@ std::string checked_recipe(const std::string& given) {
   return recipe;
 }
 
-void require_data(const Arguments& arguments) {
-  require(arguments.has("input") || arguments.has("data"), "give --input X or --data DIR");
-}
-
 void write_predictions(const Arguments& arguments, const Cells& ids, const Prediction& prediction,
                        const std::function<Matrix<float>()>& probabilities) {
   const Labels& labels = prediction.labels;
@@ -137,7 +133,6 @@ void tune(const Arguments& arguments) {
 }
 
 void train(const Arguments& arguments) {
-  require_data(arguments);
   const Path path = arguments.value("model");
   const std::string recipe = checked_recipe(arguments.value("recipe"));
   Run run(arguments);
@@ -157,7 +152,6 @@ void predict(const Arguments& arguments) {
 }
 
 void features(const Arguments& arguments) {
-  require_data(arguments);
   const Path out = arguments.value("out");
   RowWriter::require_known_ending(out);
   const std::string recipe = checked_recipe(arguments.value("recipe"));

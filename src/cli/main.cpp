@@ -51,7 +51,7 @@ void dispatch(const std::vector<std::string>& words) {
 }  // namespace
 
 const std::vector<Command>& commands() {
-  static const Flags source{"input", "labels", "data", "recipe"},
+  static const Flags source{"input", "labels", "data", "demo", "recipe"},
       by_class{"scores", "probabilities"},
       splits{"folds", "train-per-class", "test-per-class", "repeats"},
       working{"shape", "layout", "header", "index", "no-cache", "cache-size", "memory"};

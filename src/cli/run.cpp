@@ -100,10 +100,12 @@ Dataset Run::read(const Path& path, const std::optional<InputProfile>& training)
 }
 
 Dataset Run::training_data() {
-  require(!arguments_.has("data") || !arguments_.has("input"), "give --data or --input, not both");
-  if (!arguments_.has("data") && !arguments_.has("input")) {
-    require(!arguments_.has("labels"), "--labels needs --input");
-    say("No data given: using the built-in synthetic demonstration set.");
+  const std::array sources{arguments_.has("input"), arguments_.has("data"), arguments_.has("demo")};
+  require(std::ranges::count(sources, true) == 1, "give one of --input X, --data DIR and --demo");
+  if (arguments_.has("demo")) {
+    require(!arguments_.has("labels") && !arguments_.has("fit-on"),
+            "--demo has its own labels and training rows");
+    say("Using the built-in synthetic demonstration set.");
     return demonstration(1000, 1, "the synthetic training set");
   }
   const Path folder = arguments_.value("data", "");

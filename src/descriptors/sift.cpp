@@ -26,27 +26,37 @@ struct Reach {
   std::vector<float> weights;
 };
 
-/// Calls visit(dx, dy, weighted length, turns) for the gradients around an extremum.
-template <class Visit>
+/// Calls visit(dx, dy, weighted length, turns) for the gradients around an extremum. span(dy) gives
+/// the least and greatest dx of each line.
+template <class Span, class Visit>
 void visit_gradients(const Gradients& field, const Extremum& at, float radius, float sigma,
-                     Visit visit) {
+                     Span span, Visit visit) {
   const Reach down(at.y, radius, sigma, field.turns.rows()),
       across(at.x, radius, sigma, field.turns.cols());
+  const float left = across.first - at.x;
+  const auto column = [&](float dx) {
+    return static_cast<size_t>(std::clamp<float>(dx - left + 1, 0, across.weights.size()));
+  };
   for (size_t i = 0; i < down.weights.size(); ++i) {
     const size_t y = down.first + i;
     const float *lengths = &field.magnitude(y, across.first),
                 *turns = &field.turns(y, across.first);
-    float dx = across.first - at.x;
-    for (size_t j = 0; j < across.weights.size(); ++j, ++dx) {
-      visit(dx, y - at.y, down.weights[i] * across.weights[j] * lengths[j], turns[j]);
-    }
+    const float dy = y - at.y, weight = down.weights[i];
+    const auto [least, greatest] = span(dy);
+    for (int j = column(least), end = column(greatest); j < end; ++j)
+      visit(left + j, dy, weight * across.weights[j] * lengths[j], turns[j]);
   }
 }
 
 std::vector<float> directions(const Gradients& field, const Extremum& at) {
   constexpr size_t n = direction_bins;
   std::array<float, n> raw{}, smooth{};
-  visit_gradients(field, at, 4.5F * at.sigma + 1, 1.5F * at.sigma,
+  const float radius = 4.5F * at.sigma + 1;
+  const auto disc = [&](float dy) {
+    const float half = std::sqrt(std::max(0.0F, radius * radius - dy * dy));
+    return std::pair(-half, half);
+  };
+  visit_gradients(field, at, radius, 1.5F * at.sigma, disc,
                   [&](float, float, float vote, float turns) {
                     raw[static_cast<uint32_t>(turns * 2 * n + 1) / 2 % n] += vote;
                   });
@@ -74,14 +84,22 @@ void describe(const Gradients& field, const Extremum& at, float direction, size_
   const size_t side = cells + 2, depth = descriptor_bins + 1;  // with room for what spills over
   std::vector<float> votes(side * side * depth);
   const float radius = middle * width * width * (std::abs(cosine) + std::abs(sine));
+  const auto turned_square = [&](float dy) {  // where two strips cross
+    const float u = -sine * dy / (cosine + 1e-12F), v = cosine * dy / (sine + 1e-12F);
+    const float u_reach = middle / std::abs(cosine + 1e-12F),
+                v_reach = middle / std::abs(sine + 1e-12F);
+    return std::pair(std::max(u - u_reach, v - v_reach), std::min(u + u_reach, v + v_reach));
+  };
   visit_gradients(
-      field, at, radius, width * cells / 2, [&](float dx, float dy, float vote, float turns) {
+      field, at, radius, width * cells / 2, turned_square,
+      [&](float dx, float dy, float vote, float turns) {
         const float u = middle + cosine * dx + sine * dy, v = middle - sine * dx + cosine * dy;
         if (std::min(u, v) <= 0 || std::max(u, v) >= limit) return;
         const float o = (turns - direction + 1) * descriptor_bins;
         const auto column = static_cast<int>(u), row = static_cast<int>(v),
                    bin = static_cast<int>(o);
-        float* corner = &votes[(row * side + column) * depth + bin % descriptor_bins];
+        float* corner =
+            &votes[(row * side + column) * depth + static_cast<unsigned>(bin) % descriptor_bins];
         const auto add = [upper = o - bin](float* cell, float share) {
           cell[0] += share * (1 - upper);
           cell[1] += share * upper;

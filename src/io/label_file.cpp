@@ -33,7 +33,17 @@ bool is_header(const Csv& csv, size_t line) {
 
 bool is_missing(const std::string& label) {
   const auto value = parse_number(label);
-  return label.empty() || label == "NA" || label == "#N/A" || (value && !std::isfinite(*value));
+  return label.empty() || label == "NA" || lowercase(label) == "n/a" || label == "#N/A" ||
+         (label.starts_with('#') && label.ends_with('!')) || (value && !std::isfinite(*value));
+}
+
+/// One word among many numbers is a slip, not a class.
+void refuse_lone_word(const Csv& csv, const Cells& labels) {
+  const auto is_word = [](const std::string& label) { return !parse_number(label); };
+  if (labels.size() < 20 || std::ranges::count_if(labels, is_word) != 1) return;
+  const size_t row = std::ranges::find_if(labels, is_word) - labels.begin();
+  refuse(csv.where(csv.size() - labels.size() + row), ": the label ", excerpt(labels[row]),
+         " is not a number, as all the others are");
 }
 
 }  // namespace
@@ -86,6 +96,7 @@ LabelFile parse_labels(const Csv& csv) {
   bool named = false;
   if (is_header(csv, line)) {
     const Cells header = csv.cells(line++);
+    require(width > 1 || !is_id_heading(header[0]), csv.name(), " has Ids but no column of labels");
     const size_t id = std::ranges::find_if(header, is_id_heading) - header.begin();
     const size_t label = std::ranges::find_if(header, is_label_heading) - header.begin();
     named = id < width && label < width;
@@ -115,6 +126,7 @@ LabelFile parse_labels(const Csv& csv) {
     if (id.empty()) refuse(csv.where(line), ": the Id is missing");
     if (!seen.insert(id).second) refuse(csv.where(line), ": Id ", excerpt(id), " is repeated");
   }
+  refuse_lone_word(csv, file.labels);
   return file;
 }
 

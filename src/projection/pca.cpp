@@ -45,7 +45,7 @@ Eigenpairs<float> principal_pairs(ConstView<float> scatter, ComponentCount count
         (count.variance * total - explained) / std::max(values[values.size() / 4], 1e-30F);
     return static_cast<size_t>(std::min<double>(most, values.size() + std::max(1.0, missing)));
   };
-  Eigenpairs<float> pairs = leading_eigen(scatter, wanted);
+  Eigenpairs<float> pairs = leading_eigen(scatter, wanted, 1e-4F);
   const size_t kept = significant(pairs.values);
   require(kept > 0, "the training rows do not vary, so they have no principal components");
   pairs.values.resize(kept);

@@ -66,6 +66,7 @@ TEST_F(Command, BadInputGetsOneMessageStatusTwoAndNoFile) {
                     labels = folder.read("Ytr.csv");
   expect_refusal("submit --data absent" + quick, "absent/Xtr.csv");
   expect_refusal("submit --data . --recipe 'hog | svm'", "svm takes a kernel");
+  expect_refusal("cv" + quick, "give one of --input");
   expect_refusal(submit + "--sed 1", "did you mean 'seed'?");
   expect_refusal(submit + "--out ./Ytr.csv", "also an input");
   expect_refusal("cv --data . --folds 9" + quick, "9 folds");

@@ -117,6 +117,10 @@ TEST(LabelFile, RefusesRepeatedAndMissingIds) {
   EXPECT_REFUSAL(labels_in("Id,Prediction\n1,3\n4,0\n3,7\n"), "Id '2' is missing");
   EXPECT_REFUSAL(labels_in("Id,Prediction\n1,3\n2,\n3,7\n"), "label is missing");
   EXPECT_REFUSAL(labels_in("3\n0\n"), "2 labels");
+  EXPECT_REFUSAL(labels_in("Id,Prediction\n1,3\n2,#DIV/0!\n3,7\n"), "label is missing");
+  EXPECT_REFUSAL(labels_in("Id\n1\n2\n3\n"), "no column of labels");
+  EXPECT_REFUSAL(labels_in(join(Names(30, "1"), "\n") + "\nl\n"),
+                 "row 31: the label 'l' is not a number");
 }
 
 TEST(LabelFile, NamesComeBackAsTheyWentInAndStayText) {

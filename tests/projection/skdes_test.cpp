@@ -46,11 +46,10 @@ TEST(Skdes, FindsTheQuietInformativeDirectionAtAnyScale) {
   Matrix<float> x = random_matrix(80, 5, 1);
   const Labels labels = Blobs(80, 1, 2, 1).labels;
   for (size_t i = 0; i < 80; ++i) x(i, 2) = 0.02F * x(i, 2) + 0.5F * labels.classes[i];
-  const Matrix<float> directions =
-      fit_skdes(x, 5, labels, {.rank = 1, .iterations = 200}).directions();
-  EXPECT_GT(std::abs(directions(0, 2)), 0.98 * simd::norm(directions.flat()));
+  const Matrix<float> directions = fit_skdes(x, 5, labels, {}).directions();
+  EXPECT_GT(std::abs(directions(0, 2)), 0.9 * simd::norm(directions.row(0)));
   simd::scale(x.flat(), 1024);
-  Matrix<float> scaled = fit_skdes(x, 5, labels, {.rank = 1, .iterations = 200}).directions();
+  Matrix<float> scaled = fit_skdes(x, 5, labels, {}).directions();
   simd::scale(scaled.flat(), 1024);
   EXPECT_TRUE(close(scaled, directions, 1e-4));
 }

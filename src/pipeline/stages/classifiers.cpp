@@ -1,6 +1,7 @@
 #include "families.h"
 #include "mercer/classifiers/ridge.h"
 #include "mercer/classifiers/softmax.h"
+#include "mercer/linalg/rows.h"
 #include "mercer/pipeline/chain.h"
 
 namespace mercer {
@@ -29,6 +30,7 @@ struct ClassifierStep : KernelSolver {
   };
   virtual Expansion solve(const Problem& problem, Context& context) = 0;
   [[nodiscard]] virtual Matrix<float> scores(Matrix<float> values) const { return values; }
+  [[nodiscard]] virtual bool needs_features() const { return false; }
 
   Data fit(const Data& data, Context& context) override {
     const Gram& gram = gram_of(data);
@@ -37,15 +39,16 @@ struct ClassifierStep : KernelSolver {
     if (context.calibrating) split = calibration_split(data, context.seed);
     Matrix<float> held_out;
     if (!split.held_out.empty()) {
-      if (gram.fits() && (gram.features() == nullptr || gram.features()->cols() > gram.size()))
-        static_cast<void>(gram.values());
-      const Expansion trial = solve({gram.subset(split.training),
-                                     data.labels.picked(split.training),
-                                     data.copies,
-                                     key_of(data.key(), "trial"),
-                                     {}},
-                                    context);
-      held_out = scores(trial.evaluate(gram, split.held_out, split.training));
+      const bool stored = gram.fits() && !needs_features() &&
+                          (gram.features() == nullptr || gram.features()->cols() > gram.size());
+      const Gram part = stored ? Gram(pick_block(gram.values(), split.training, split.training))
+                               : gram.subset(split.training);
+      const Expansion trial = solve(
+          {part, data.labels.picked(split.training), data.copies, key_of(data.key(), "trial"), {}},
+          context);
+      held_out =
+          scores(stored ? trial.evaluate(pick_block(gram.values(), split.held_out, split.training))
+                        : trial.evaluate(gram, split.held_out, split.training));
     }
     adopt(data, solve({gram, data.labels, data.copies, data.key(), context.progress}, context),
           context);
@@ -141,6 +144,7 @@ struct SoftmaxStep : LogisticStep {
     return train_softmax(*problem.gram.features(), problem.labels, settings_for(problem, context),
                          problem.progress);
   }
+  [[nodiscard]] bool needs_features() const override { return true; }
   Data fit(const Data& data, Context& context) override {
     Data floats = output(data, data.matrix(context));
     floats.labels = data.labels;
