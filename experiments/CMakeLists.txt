@@ -18,6 +18,6 @@ foreach(number RANGE 1 8)
   add_test(NAME Lesson.${number} COMMAND lesson ${number} ${CMAKE_CURRENT_BINARY_DIR})
 endforeach()
 add_test(NAME Extension.AddsADescriptorAndAKernel
-         COMMAND mercer_extended cv --demo --recipe "roughness(cell=4) | cauchy(width=2) | svm" --no-cache)
+         COMMAND mercer_extended cv --demo --recipe "concat(hog, roughness(cell=4)) | cauchy(width=2) | svm" --no-cache)
 set_tests_properties(Extension.AddsADescriptorAndAKernel PROPERTIES
-                     PASS_REGULAR_EXPRESSION "cauchy\\(width=2\\).*\naccuracy (1[4-9]|[2-9][0-9])\\.")
+                     PASS_REGULAR_EXPRESSION "cauchy\\(width=2\\).*\naccuracy [2-9][0-9]\\.")

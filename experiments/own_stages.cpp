@@ -1,6 +1,6 @@
 // A kernel and a descriptor of your own. Copy this file into extensions/ and build again:
 //
-//   ./run cv --demo --recipe 'roughness(cell=4) | cauchy(width=2) | svm'
+//   ./run cv --demo --recipe 'concat(hog, roughness(cell=4)) | cauchy(width=2) | svm'
 #include "mercer/data/filters.h"
 #include "mercer/pipeline/kernel_step.h"
 #include "mercer/simd/simd.h"
