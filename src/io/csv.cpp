@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <charconv>
 #include <cmath>
+#include <cstring>
 #include <map>
 
 namespace mercer {
@@ -33,6 +35,26 @@ bool looks_like_formula(std::string_view name) {
   return name.find_first_of("=+-@\t\r") == 0 && !(value && std::isfinite(*value));
 }
 
+/// Appends the digits that begin eight bytes to `number`, and returns their count. Three
+/// multiplications join neighbours into pairs, fours and one (Lemire, "Number parsing at a gigabyte
+/// per second", 2021).
+int append_digits(const char* eight, uint64_t& number) {
+  static constexpr std::array<uint32_t, 9> tens{1,       10,        100,        1000,       10'000,
+                                                100'000, 1'000'000, 10'000'000, 100'000'000};
+  constexpr uint64_t each_byte = 0x0101010101010101;
+  uint64_t word = 0;
+  std::memcpy(&word, eight, sizeof word);
+  word ^= '0' * each_byte;
+  const int count =
+      std::countr_zero((word | (word + (128 - 10) * each_byte)) & (128 * each_byte)) / 8;
+  if (count == 0) return 0;
+  word <<= 64 - 8 * count;
+  word = (word * (1 + (10 << 8)) >> 8) & 0x00ff00ff00ff00ff;
+  word = (word * (1 + (100 << 16)) >> 16) & 0x0000ffff0000ffff;
+  number = number * tens[count] + (word * (1 + (uint64_t{10'000} << 32)) >> 32);
+  return count;
+}
+
 /// Reads [-]digits[.digits][e[+-]digits] when one exact multiplication or division gives the
 /// correctly rounded double (Clinger, 1990); std::from_chars, at twice the time, takes the rest.
 const char* read_number(const char* const begin, const char* const end, double& value) {
@@ -54,7 +76,11 @@ const char* read_number(const char* const begin, const char* const end, double& 
   uint64_t mantissa = 0, exponent = 0;
   const int negative = skip('-');
   const auto whole = read_digits(mantissa);
-  const auto decimals = skip('.') != 0 ? read_digits(mantissa) : 0;
+  ptrdiff_t decimals = 0;
+  if (skip('.') != 0) {
+    if (end - at >= 8) at += decimals = append_digits(at, mantissa);
+    decimals += read_digits(mantissa);
+  }
   bool simple = whole > 0 && whole + decimals <= 15;
   int64_t power = -decimals;
   if (skip('e') != 0 || skip('E') != 0) {

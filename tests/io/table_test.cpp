@@ -130,5 +130,22 @@ TEST(LabelFile, NamesComeBackAsTheyWentInAndStayText) {
   EXPECT_TRUE(contains(file, "'=1+1"));
 }
 
+TEST(Csv, ReadsDecimalsOfEveryLengthAsTheStandardLibraryDoes) {
+  Random random(1);
+  std::vector<std::string> cells;
+  std::vector<float> expected;
+  for (size_t k = 0; k < 2000; ++k) {
+    std::string cell = text(k % 2 == 0 ? "" : "-", 1 + random.below(300), '.');
+    for (size_t digit = 0; digit < k % 21; ++digit) cell += text(random.below(10));
+    if (k % 5 == 0) cell += text("e-", random.below(12));
+    cells.push_back(cell);
+    expected.push_back(static_cast<float>(std::stod(cell)));
+  }
+  const std::string line = join(cells, ",");
+  std::vector<float> values(cells.size());
+  ASSERT_TRUE(Csv(line, "x").read_plain(0, values.data(), values.size()));
+  EXPECT_EQ(values, expected);
+}
+
 }  // namespace
 }  // namespace mercer
