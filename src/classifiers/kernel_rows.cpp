@@ -7,6 +7,9 @@ namespace mercer {
 
 BlockRows::BlockRows(SharedMatrix values, const Indices& members)
     : values_(std::move(values)), members_(members.begin(), members.end()), rows_(members.size()) {
+  for (uint32_t k = 0; k <= members.size(); ++k) {
+    if (k == 0 || k == members.size() || members[k] != members[k - 1] + 1) run_starts_.push_back(k);
+  }
   if (members == all_indices(members.size())) {
     for (size_t i = 0; i < members.size(); ++i) rows_[i] = values_->row(i).data();
   } else {
@@ -17,8 +20,15 @@ BlockRows::BlockRows(SharedMatrix values, const Indices& members)
 const float* BlockRows::row(size_t i) {
   if (rows_[i] == nullptr) {
     float* row = gathered_.row(used_++).data();
-    simd::routines().gather(row, values_->row(members_[i]).data(), members_.data(),
-                            members_.size());
+    const float* whole = values_->row(members_[i]).data();
+    if (32 * run_starts_.size() > members_.size()) {
+      simd::routines().gather(row, whole, members_.data(), members_.size());
+    } else {
+      for (size_t r = 0; r + 1 < run_starts_.size(); ++r) {
+        const size_t first = run_starts_[r];
+        std::copy_n(whole + members_[first], run_starts_[r + 1] - first, row + first);
+      }
+    }
     rows_[i] = row;
   }
   return rows_[i];

@@ -19,6 +19,8 @@ class BlockRows {
  private:
   SharedMatrix values_;
   std::vector<uint32_t> members_;
+  std::vector<uint32_t>
+      run_starts_;  ///< in members_, of each run of consecutive samples; then the end
   Matrix<float> gathered_;
   std::vector<const float*> rows_;
   size_t used_ = 0;

@@ -116,10 +116,14 @@ Ridge train_ridge(const Gram& gram, const Labels& labels, const RidgeOptions& op
                         .penalty;
   }
   const double lambda = ridge.penalty * variance;
+  // A step of conjugate gradients only reads a linear kernel's features, and a fair penalty keeps
+  // the steps few.
+  const bool iterating =
+      std::min(n, gram.feature_count()) > largest_linear_factor && ridge.penalty >= 0.01;
   if (const Matrix<float>* x = gram.features();
-      x != nullptr && x->cols() < n && Gram::fits(x->cols())) {
+      !iterating && x != nullptr && x->cols() < n && Gram::fits(x->cols())) {
     ridge.scores = primal_ridge(*x, targets, lambda);
-  } else if (gram.fits()) {
+  } else if (!iterating && gram.fits()) {
     ridge.scores = DualRidge(gram.values(), targets, lambda).expansion();
   } else {
     auto [coefficients, bias] =

@@ -7,26 +7,14 @@
 namespace mercer {
 namespace {
 
-/// v K, for a few rows v.
-Matrix<float> times_gram(const Matrix<float>& v, const Gram& gram) {
-  if (const Matrix<float>* x = gram.features())
-    return to_matrix(transposed(product(*x, transposed(product(v, *x)))));
-  const size_t n = gram.size(), batch = std::clamp<size_t>(memory_budget() / 32 / n, 16, 1024);
-  Matrix<float> result(v.rows(), n);
-  for (size_t begin = 0; begin < n; begin += batch) {
-    Indices rows(std::min(batch, n - begin));
-    std::iota(rows.begin(), rows.end(), begin);
-    multiply(v.block(0, begin, v.rows(), rows.size()), gram.rows(rows), result, add_to);
-  }
-  return result;
-}
-
 /// (Z Z^T + lambda I)^-1 up to a factor, by the Woodbury identity, for Nystroem features Z.
 class Preconditioner {
  public:
   Preconditioner(const Gram& gram, double lambda) {
     const Indices rows = all_indices(gram.size());
-    const size_t landmarks = std::clamp<size_t>(memory_budget() / 32 / rows.size(), 16, 2000);
+    // More landmarks save steps, which cost little if the kernel is linear.
+    const size_t most = gram.feature_count() > 0 ? 1000 : 2000;
+    const size_t landmarks = std::clamp<size_t>(memory_budget() / 32 / rows.size(), 16, most);
     z_ = fit_nystrom(gram, landmarks, 0).evaluate(gram, rows, rows);
     // In floats the subtraction below cannot resolve a smaller lambda.
     factor_ = scatter(z_, std::vector<float>(z_.cols()));
@@ -76,6 +64,9 @@ Matrix<float> solve_iteratively(const Gram& gram, const Matrix<float>& b, double
   Matrix<float> solution(residual.rows(), residual.cols()), direction = solution;
   const std::vector<float> initial = squared_row_norms(residual);
   std::vector<float> last_overlap(residual.rows(), 1);
+  // The residual falls by a steady factor, so its logarithm tells the share that is done.
+  Meter meter(progress, "conjugate gradients", 100);
+  size_t percent = 0;
   for (size_t iteration = 1; iteration <= most_iterations; ++iteration) {
     const Matrix<float> eased = precondition(residual);
     for (size_t j = 0; j < residual.rows(); ++j) {
@@ -84,7 +75,7 @@ Matrix<float> solve_iteratively(const Gram& gram, const Matrix<float>& b, double
       simd::add_scaled(direction.row(j), 1, eased.row(j));
       last_overlap[j] = overlap;
     }
-    Matrix<float> image = times_gram(direction, gram);
+    Matrix<float> image = gram.times(direction);
     simd::add_scaled(image.flat(), static_cast<float>(lambda), direction.flat());
     double worst = 0;
     for (size_t j = 0; j < residual.rows(); ++j) {
@@ -96,6 +87,9 @@ Matrix<float> solve_iteratively(const Gram& gram, const Matrix<float>& b, double
       worst = std::max<double>(worst, simd::norm(residual.row(j)) / std::sqrt(initial[j]));
     }
     progress.report({"conjugate gradients", "relative residual", iteration, worst});
+    const auto done = static_cast<size_t>(
+        std::clamp<double>(100 * std::log(worst) / std::log(tolerance), percent, 100));
+    meter.advance(done - std::exchange(percent, done));
     if (worst < tolerance) return to_matrix(transposed(solution));
   }
   progress.warn(

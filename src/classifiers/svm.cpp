@@ -89,12 +89,11 @@ Svm train_svm(const Gram& gram, const Labels& labels, const SvmOptions& options,
   const std::vector<Contest> all = contests(svm.rule);
 
   // Sorted by class, a pair's kernel rows are two runs, which are far quicker to gather.
-  Indices sorted, starts{0};
-  for (const size_t k : svm.rule.order) {
-    sorted.insert(sorted.end(), members[k].begin(), members[k].end());
-    starts.push_back(sorted.size());
-  }
-  const bool resorted = gram.fits() && svm.rule.pairwise && members.size() > 2;
+  const Indices sorted = labels.by_class();
+  Indices starts{0};
+  for (const size_t k : svm.rule.order) starts.push_back(starts.back() + members[k].size());
+  const bool resorted =
+      gram.fits() && svm.rule.pairwise && members.size() > 2 && !std::ranges::is_sorted(sorted);
   if (gram.fits())
     static_cast<void>(gram.values());  // by all threads, before they divide the machines
   const Gram source = resorted ? Gram(pick_block(gram.values(), sorted, sorted)) : gram;

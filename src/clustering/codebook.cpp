@@ -1,5 +1,7 @@
 #include "mercer/clustering/codebook.h"
 
+#include <array>
+
 #include "mercer/linalg/rows.h"
 
 namespace mercer {
@@ -15,31 +17,39 @@ Codebook::Codebook(Matrix<float> words)
   packed_ = PackedMatrix(transposed(near));
 }
 
-Codebook::Nearest Codebook::search(ConstView<float> x, Matrix<float>* distances) const {
+Codebook::Nearest Codebook::search(ConstView<float> x, size_t count, const uint32_t* listed,
+                                   Matrix<float>* distances) const {
   require(x.cols() == words_.cols(), "the codebook takes rows of ", words_.cols(), " values, not ",
           x.cols());
   constexpr size_t batch = 48;  // Its products are searched while still in the cache.
-  Nearest found{Indices(x.rows()), std::vector<float>(x.rows())};
-  parallel_ranges(x.rows(), 20 * batch, [&](size_t first, size_t last) {
-    const auto largest = simd::routines().largest;
+  Nearest found{Indices(count), std::vector<float>(count)};
+  parallel_ranges(count, 20 * batch, [&](size_t first, size_t last) {
+    const simd::Routines& routines = simd::routines();
+    std::array<simd::Choice, batch> best;
+    std::array<float, batch> own;
     auto scratch = Matrix<float>::uninitialized(distances != nullptr ? 0 : batch, size());
+    auto picked = Matrix<float>::uninitialized(listed != nullptr ? batch : 0, x.cols());
     for (size_t begin = first; begin < last; begin += batch) {
       const size_t end = std::min(last, begin + batch);
-      const Matrix<float> shifted =
-          origin_.empty() ? Matrix<float>() : centred(x.row_range(begin, end), origin_);
-      const ConstView<float> rows = origin_.empty() ? x.row_range(begin, end) : shifted;
+      if (listed != nullptr)
+        routines.copy_runs(picked.data(), x.data(), listed + begin, x.stride(), end - begin,
+                           x.cols());
+      ConstView<float> rows =
+          listed != nullptr ? picked.row_range(0, end - begin) : x.row_range(begin, end);
+      const Matrix<float> shifted = origin_.empty() ? Matrix<float>() : centred(rows, origin_);
+      if (!origin_.empty()) rows = shifted;
       const View<float> dots = distances != nullptr ? distances->row_range(begin, end)
                                                     : scratch.row_range(0, end - begin);
       multiply(rows, packed_, dots);
+      routines.largest(best.data(), dots.data(), rows.rows(), size(), bias_.data());
+      routines.squared_norms(own.data(), rows.data(), rows.stride(), rows.rows(), rows.cols());
       for (size_t i = 0; i < rows.rows(); ++i) {
-        const float own = simd::dot(rows.row(i), rows.row(i));
-        const simd::Choice best = largest(&dots(i, 0), bias_.data(), size());
-        found.words[begin + i] = best.index;
+        found.words[begin + i] = best[i].index;
         found.squared_distances[begin + i] =
-            std::max(0.0F, own - 2 * static_cast<float>(best.value));
+            std::max(0.0F, own[i] - 2 * static_cast<float>(best[i].value));
         if (distances == nullptr) continue;
         simd::add_scaled(dots.row(i), 1, bias_);
-        simd::scale(dots.row(i), -2, own);
+        simd::scale(dots.row(i), -2, own[i]);
         simd::clamp(dots.row(i), 0);
       }
     }
@@ -47,11 +57,17 @@ Codebook::Nearest Codebook::search(ConstView<float> x, Matrix<float>* distances)
   return found;
 }
 
-Codebook::Nearest Codebook::nearest(ConstView<float> x) const { return search(x, nullptr); }
+Codebook::Nearest Codebook::nearest(ConstView<float> x) const {
+  return search(x, x.rows(), nullptr, nullptr);
+}
+
+Codebook::Nearest Codebook::nearest(ConstView<float> x, std::span<const uint32_t> rows) const {
+  return search(x, rows.size(), rows.data(), nullptr);
+}
 
 Matrix<float> Codebook::squared_distances(ConstView<float> x, Nearest* found) const {
   auto distances = Matrix<float>::uninitialized(x.rows(), size());
-  Nearest closest = search(x, &distances);
+  Nearest closest = search(x, x.rows(), nullptr, &distances);
   if (found != nullptr) *found = std::move(closest);
   return distances;
 }

@@ -7,9 +7,9 @@
 
 namespace mercer {
 
-Indices all_indices(size_t count) {
-  Indices indices(count);
-  std::iota(indices.begin(), indices.end(), 0);
+Indices index_range(size_t begin, size_t end) {
+  Indices indices(end - begin);
+  std::iota(indices.begin(), indices.end(), begin);
   return indices;
 }
 

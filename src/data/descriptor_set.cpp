@@ -73,25 +73,36 @@ Matrix<float> sample_descriptors(const DescriptorSets& sets, size_t count, uint6
   return sample;
 }
 
+void visit_rows(const LazySet<Matrix<float>>& items, size_t begin, size_t end, size_t width,
+                Meter& meter, const std::function<void(size_t, std::span<const float>)>& take) {
+  parallel_ranges(
+      end - begin, std::clamp<size_t>((end - begin) / 128, 1, 32), [&](size_t first, size_t last) {
+        for (size_t i = begin + first; i < begin + last; ++i) {
+          const Matrix<float> item = items[i];
+          require(item.flat().size() == width, "image ", i + 1, " gives ", item.flat().size(),
+                  " values but image 1 gives ", width,
+                  "; resize the images alike, or encode the descriptors with bow or fisher");
+          require(std::isfinite(simd::largest_magnitude(item.flat())),
+                  "the features overflow; the data needs scaling");
+          take(i, item.flat());
+        }
+        meter.advance(last - first);
+      });
+}
+
 Matrix<float> collect_rows(const LazySet<Matrix<float>>& items, const Progress& progress,
                            std::string_view task) {
   if (items.size() == 0) return {};
   const Matrix<float> first = items[0];
+  const LazySet<Matrix<float>> once(items.size(),
+                                    [&](size_t i) { return i == 0 ? first : items[i]; });
   const size_t width = first.flat().size();
   require_rows_fit(items.size(), width * sizeof(float), text("vectors of ", width, " values"));
   auto rows = Matrix<float>::uninitialized(items.size(), width);
   Meter meter(progress, task, items.size());
-  parallel_ranges(
-      items.size(), std::clamp<size_t>(items.size() / 128, 1, 32), [&](size_t begin, size_t end) {
-        for (size_t i = begin; i < end; ++i) {
-          const Matrix<float> item = i == 0 ? first : items[i];
-          require(item.flat().size() == width, "image ", i + 1, " gives ", item.flat().size(),
-                  " values but image 1 gives ", width,
-                  "; resize the images alike, or encode the descriptors with bow or fisher");
-          std::ranges::copy(item.flat(), rows.row(i).data());
-        }
-        meter.advance(end - begin);
-      });
+  visit_rows(once, 0, items.size(), width, meter, [&](size_t i, std::span<const float> values) {
+    std::ranges::copy(values, rows.row(i).data());
+  });
   return rows;
 }
 

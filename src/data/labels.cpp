@@ -77,6 +77,14 @@ std::vector<Indices> Labels::members() const {
   return rows;
 }
 
+Indices Labels::by_class() const {
+  std::vector<Indices> groups = members();
+  std::ranges::sort(groups);
+  Indices rows;
+  for (const Indices& group : groups) rows.insert(rows.end(), group.begin(), group.end());
+  return rows;
+}
+
 void Labels::require_learnable(size_t rows) const {
   require(size() > 0, "this needs labels: give --labels");
   require(size() == rows, "there are ", rows, " rows but ", size(), " labels");

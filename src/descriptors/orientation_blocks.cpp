@@ -73,7 +73,7 @@ DescriptorSet orientation_blocks(std::span<const Gradients> planes, const BlockL
       routines.filter(&cells(y, 0), cells.cols(), columns.data(), depth, taps.data(), taps.size());
     }
     routines.copy_runs(&set.values(i * grid.across.count, 0), &cells(grid.down.start(i), 0),
-                       starts.data(), starts.size(), depth);
+                       starts.data(), 1, starts.size(), depth);
   }
   return set;
 }

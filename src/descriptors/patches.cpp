@@ -24,7 +24,7 @@ DescriptorSet cut_patches(const DescriptorSet& grid, size_t size, size_t step) {
   DescriptorSet patches(windows, size * size * depth);
   for (size_t i = 0; i < windows.down.count; ++i) {
     simd::routines().copy_runs(&patches.values(i * windows.across.count, 0),
-                               &grid.values(windows.down.start(i) * width, 0), starts.data(),
+                               &grid.values(windows.down.start(i) * width, 0), starts.data(), 1,
                                starts.size(), size * depth);
   }
   return patches;

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <mutex>
+#include <optional>
 
 #include "mercer/linalg/product.h"
 #include "mercer/linalg/rows.h"
@@ -10,11 +11,17 @@ namespace mercer {
 
 struct Gram::State {
   Kernel kernel;
-  SharedMatrix embedded;
+  std::optional<Rows> embedded;
   std::function<Matrix<float>()> sums;
   std::mutex filling;
   std::atomic<bool> stored = false;
   Matrix<float> values;
+
+  /// work(the embedded rows), whichever way they are held.
+  template <class Work>
+  auto with_rows(Work work) const {
+    return std::visit([&](const auto& x) { return work(*x); }, embedded.value());
+  }
 };
 
 Gram::Gram(Matrix<float> values) : state_(std::make_shared<State>()) {
@@ -29,7 +36,7 @@ Gram::Gram(const Kernel& kernel, ConstView<float> x)
   kernel.require_domain(x);
 }
 
-Gram::Gram(Kernel kernel, SharedMatrix embedded, std::function<Matrix<float>()> sums)
+Gram::Gram(Kernel kernel, Rows embedded, std::function<Matrix<float>()> sums)
     : state_(std::make_shared<State>()) {
   state_->kernel = std::move(kernel);
   state_->embedded = std::move(embedded);
@@ -37,7 +44,8 @@ Gram::Gram(Kernel kernel, SharedMatrix embedded, std::function<Matrix<float>()> 
 }
 
 size_t Gram::size() const {
-  return state_->embedded ? state_->embedded->rows() : state_->values.rows();
+  return state_->embedded ? state_->with_rows([](const auto& x) { return x.rows(); })
+                          : state_->values.rows();
 }
 
 // Ridge holds two more matrices of the same size.
@@ -49,8 +57,10 @@ const Matrix<float>& Gram::values() const {
   State& state = *state_;
   const std::lock_guard lock(state.filling);
   if (!state.stored) {
-    state.values = state.kernel.shaped(
-        state.sums ? state.sums() : pairwise(state.kernel.pairing, *state.embedded));
+    state.values =
+        state.kernel.shaped(state.sums ? state.sums() : state.with_rows([&](const auto& x) {
+          return pairwise(state.kernel.pairing, x);
+        }));
     state.sums = nullptr;
     state.stored = true;
   }
@@ -59,20 +69,23 @@ const Matrix<float>& Gram::values() const {
 
 Matrix<float> Gram::block(const Indices& rows, const Indices& cols) const {
   if (!state_->embedded) return pick_block(state_->values, rows, cols);
-  const Matrix<float>& x = *state_->embedded;
-  return state_->kernel.shaped(
-      pairwise(state_->kernel.pairing, pick_rows(x, rows), pick_rows(x, cols)));
+  return state_->kernel.shaped(state_->with_rows([&](const auto& x) {
+    return pairwise(state_->kernel.pairing, pick_rows(x, rows), pick_rows(x, cols));
+  }));
 }
 
 Matrix<float> Gram::rows(const Indices& wanted) const {
   if (!state_->embedded) return pick_rows(state_->values, wanted);
-  const Matrix<float>& x = *state_->embedded;
-  return state_->kernel.shaped(pairwise(state_->kernel.pairing, pick_rows(x, wanted), x));
+  return state_->kernel.shaped(state_->with_rows(
+      [&](const auto& x) { return pairwise(state_->kernel.pairing, pick_rows(x, wanted), x); }));
 }
 
 Gram Gram::subset(const Indices& samples) const {
   if (!state_->embedded) return Gram(block(samples, samples));
-  Gram part(state_->kernel, share(pick_rows(*state_->embedded, samples)), {});
+  Gram part(state_->kernel, state_->with_rows([&]<class Held>(const Held& x) {
+    return Rows(std::make_shared<const Held>(pick_rows(x, samples)));
+  }),
+            {});
   if (state_->stored) {
     part.state_->values = pick_block(state_->values, samples, samples);
     part.state_->stored = true;
@@ -80,8 +93,40 @@ Gram Gram::subset(const Indices& samples) const {
   return part;
 }
 
+Matrix<float> Gram::times(ConstView<float> v) const {
+  if (const Matrix<float>* x = features())
+    return to_matrix(transposed(product(*x, transposed(product(v, *x)))));
+  if (feature_count() > 0) {
+    const QuantizedMatrix& x = *std::get<SharedQuantized>(state_->embedded.value());
+    return x.projections(x.combinations(v));
+  }
+  // Each block above the diagonal serves its mirror image too.
+  const size_t n = size(), side = std::clamp<size_t>(memory_budget() / 4'000'000, 64, 2048);
+  Matrix<float> result(v.rows(), n);
+  const auto columns = [&](auto whole, size_t first) {
+    return whole.block(0, first, v.rows(), std::min(side, n - first));
+  };
+  for (size_t top = 0; top < n; top += side) {
+    for (size_t left = top; left < n; left += side) {
+      const Matrix<float> k = block(index_range(top, std::min(n, top + side)),
+                                    index_range(left, std::min(n, left + side)));
+      multiply(columns(v, top), k, columns(result.view(), left), add_to);
+      if (left > top)
+        multiply(columns(v, left), transposed(k), columns(result.view(), top), add_to);
+    }
+  }
+  return result;
+}
+
+size_t Gram::feature_count() const {
+  if (!state_->embedded || !state_->kernel.is_linear()) return 0;
+  return state_->with_rows([](const auto& x) { return x.cols(); });
+}
+
 const Matrix<float>* Gram::features() const {
-  return state_->kernel.is_linear() ? state_->embedded.get() : nullptr;
+  const auto* floats =
+      feature_count() > 0 ? std::get_if<SharedMatrix>(&state_->embedded.value()) : nullptr;
+  return floats != nullptr ? floats->get() : nullptr;
 }
 
 void Gram::require_informative() const {

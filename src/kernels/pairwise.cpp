@@ -80,6 +80,11 @@ Matrix<float> pairwise(Pairing pairing, const QuantizedMatrix& x, const Quantize
   return sums;
 }
 
+Matrix<float> pairwise(Pairing pairing, const QuantizedMatrix& x) {
+  require_square_fits(x.rows(), 2, "the Gram matrix");
+  return pairwise(pairing, x, x);
+}
+
 double typical_pairwise(Pairing pairing, ConstView<float> x) {
   const Matrix<float> sums = pairwise(pairing, pick_rows(x, Random(0).sample(x.rows(), 256)));
   double total = 0;

@@ -9,7 +9,7 @@ namespace {
 constexpr size_t block_depth = 512;
 template <class T>
 constexpr size_t block_width = 1024 / sizeof(T);
-constexpr size_t strip_height = 96;
+constexpr size_t strip_height = 96, diagonal_height = 12;
 // Below this many terms, waking another thread costs more than it saves.
 constexpr size_t least_parallel_work = size_t{1} << 20;
 
@@ -35,9 +35,11 @@ void pack(Factor<T> b, size_t panel, T* panels) {
   }
 }
 
-/// One thread's share: c is at most block_width wide.
+/// One thread's share: c is at most block_width wide. Its first `full_rows` rows are wanted whole;
+/// each later one may begin a column further right.
 template <class T>
-void sum_block(simd::BlockRoutine<T> routine, Factor<T> a, Factor<T> b, View<T> c, Update update) {
+void sum_block(simd::BlockRoutine<T> routine, Factor<T> a, Factor<T> b, View<T> c, Update update,
+               ptrdiff_t full_rows) {
   thread_local Buffer<T> panels(block_depth * block_width<T>);
   thread_local Buffer<T> strip(strip_height * block_depth);
   const simd::BlockRoutines<T>& routines = simd::blocks<T>();
@@ -48,8 +50,11 @@ void sum_block(simd::BlockRoutine<T> routine, Factor<T> a, Factor<T> b, View<T> 
     const size_t depth = std::min(block_depth, a.cols() - first);
     const Factor<T> right = b.block(first, 0, depth, c.cols());
     if (!in_place) pack(right, routines.panel, panels.data());
-    for (size_t top = 0; top < c.rows(); top += strip_height) {
-      const size_t height = std::min(strip_height, c.rows() - top);
+    const size_t panel_stride = in_place ? routines.panel : depth * routines.panel;
+    for (size_t top = 0, height = 0; top < c.rows(); top += height) {
+      const ptrdiff_t past_diagonal = static_cast<ptrdiff_t>(top) - full_rows;
+      const size_t skipped = std::max<ptrdiff_t>(0, past_diagonal) / routines.panel;
+      height = std::min(past_diagonal < 0 ? strip_height : diagonal_height, c.rows() - top);
       const Factor<T> part = a.block(top, first, height, depth);
       ConstView<T> left = part.stored;
       if (a.flipped) {
@@ -57,14 +62,14 @@ void sum_block(simd::BlockRoutine<T> routine, Factor<T> a, Factor<T> b, View<T> 
         left = {strip.data(), height, depth};
       }
       routine({.rows = height,
-               .cols = c.cols(),
+               .cols = c.cols() - skipped * routines.panel,
                .depth = depth,
                .a = left.data(),
                .a_stride = left.stride(),
-               .b = in_place ? right.stored.data() : panels.data(),
+               .b = (in_place ? right.stored.data() : panels.data()) + skipped * panel_stride,
                .b_stride = in_place ? right.stored.stride() : routines.panel,
-               .b_panel_stride = in_place ? routines.panel : depth * routines.panel,
-               .c = &c(top, 0),
+               .b_panel_stride = panel_stride,
+               .c = &c(top, skipped * routines.panel),
                .c_stride = c.stride(),
                .scale = static_cast<T>(update.scale),
                .accumulate = update.accumulate || first > 0});
@@ -111,7 +116,7 @@ void sum_terms(simd::BlockRoutine<T> routine, Factor<T> a, Factor<T> b, View<T> 
     if (top >= rows) return;
     const size_t height = std::min(share, rows - top);
     sum_block(routine, a.block(top, 0, height, a.cols()), b.block(0, left, b.rows(), cols),
-              c.block(top, left, height, cols), update);
+              c.block(top, left, height, cols), update, update.upper_only ? left - top : height);
   };
   if (shared) return parallel_for(columns * cuts, task);
   for (size_t k = 0; k < columns; ++k) task(k);

@@ -9,6 +9,8 @@ namespace mercer {
 namespace {
 
 constexpr uint32_t zero_level = 64;
+// A block of this size is multiplied while it is still in the cache.
+constexpr size_t restored_height = 48, restored_width = 1024;
 
 }  // namespace
 
@@ -37,15 +39,46 @@ std::span<const uint8_t> QuantizedMatrix::bytes(size_t row) const {
   return {reinterpret_cast<const uint8_t*>(words_.row(row).data()), 4 * words_.cols()};
 }
 
-Matrix<float> QuantizedMatrix::restored(size_t begin, size_t end) const {
-  auto x = Matrix<float>::uninitialized(end - begin, cols_);
-  for_each_row(x.rows(), cols_, [&](size_t i) {
-    std::transform(bytes(begin + i).data(), bytes(begin + i).data() + cols_, x.row(i).data(),
-                   [scale = scales_[begin + i]](int q) {
-                     return scale * static_cast<float>(q - int{zero_level});
-                   });
+Matrix<float> QuantizedMatrix::restored_block(size_t top, size_t left, size_t height,
+                                              size_t width) const {
+  auto x =
+      Matrix<float>::uninitialized(std::min(height, rows() - top), std::min(width, cols_ - left));
+  for_each_row(x.rows(), x.cols(), [&](size_t i) {
+    simd::routines().restore(x.row(i).data(), scales_[top + i], &bytes(top + i)[left], x.cols());
   });
   return x;
+}
+
+Matrix<float> QuantizedMatrix::restored(size_t begin, size_t end) const {
+  return restored_block(begin, 0, end - begin, cols_);
+}
+
+Matrix<float> QuantizedMatrix::combinations(ConstView<float> v) const {
+  require(v.cols() == rows(), "a combination of ", rows(), " rows cannot have ", v.cols(),
+          " weights");
+  Matrix<float> result(v.rows(), cols_);
+  parallel_ranges(cols_, restored_width, [&](size_t left, size_t right) {
+    for (size_t top = 0; top < rows(); top += restored_height) {
+      const Matrix<float> x = restored_block(top, left, restored_height, restored_width);
+      multiply(v.block(0, top, v.rows(), x.rows()), x,
+               result.block(0, left, v.rows(), right - left), add_to);
+    }
+  });
+  return result;
+}
+
+Matrix<float> QuantizedMatrix::projections(ConstView<float> v) const {
+  require(v.cols() == cols_, "rows of ", cols_, " values cannot be compared with rows of ",
+          v.cols());
+  const Matrix<float> columns = to_matrix(transposed(v));
+  Matrix<float> result(rows(), v.rows());
+  parallel_ranges(rows(), restored_height, [&](size_t top, size_t bottom) {
+    for (size_t left = 0; left < cols_; left += restored_width) {
+      const Matrix<float> x = restored_block(top, left, restored_height, restored_width);
+      multiply(x, columns.row_range(left, left + x.cols()), result.row_range(top, bottom), add_to);
+    }
+  });
+  return to_matrix(transposed(result));
 }
 
 QuantizedMatrix QuantizedMatrix::picked(const Indices& rows) const {

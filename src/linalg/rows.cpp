@@ -76,7 +76,10 @@ Matrix<float> scatter(ConstView<float> x, std::span<const float> origin) {
 
 std::vector<float> squared_row_norms(ConstView<float> x) {
   std::vector<float> norms(x.rows());
-  for_each_row(x.rows(), x.cols(), [&](size_t i) { norms[i] = simd::dot(x.row(i), x.row(i)); });
+  parallel_ranges(x.rows(), rows_per_task(x.cols()), [&](size_t begin, size_t end) {
+    simd::routines().squared_norms(&norms[begin], x.row(begin).data(), x.stride(), end - begin,
+                                   x.cols());
+  });
   return norms;
 }
 

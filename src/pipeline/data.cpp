@@ -96,7 +96,7 @@ SharedMatrix Data::matrix(Context& context, bool worth_disk) const {
           Matrix<float> rows = collect_rows(vectors(context), context.progress);
           require(rows.cols() > 0,
                   "the images give no descriptors; encode them with bow or fisher");
-          require(all_finite(rows), "the features overflow; the data needs scaling");
+
           return rows;
         });
   }

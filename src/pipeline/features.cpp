@@ -27,17 +27,11 @@ void write_items(const VectorSet& items, Indices shape, const Path& path, const 
   Meter meter(context.progress, "features", items.size());
   for (size_t first = 0; first < items.size(); first += batch) {
     const size_t count = std::min(batch, items.size() - first);
-    parallel_for(count, [&](size_t i) {
-      const Matrix<float> item = items[first + i];
-      require(item.flat().size() == width, "image ", first + i + 1, " gives ", item.flat().size(),
-              " values but image 1 gives ", width,
-              "; resize the images alike, or encode the descriptors with bow or fisher");
-      require(std::isfinite(simd::largest_magnitude(item.flat())),
-              "the features overflow; the data needs scaling");
-      std::ranges::copy(item.flat(), rows.row(i).data());
-    });
+    visit_rows(items, first, first + count, width, meter,
+               [&](size_t i, std::span<const float> values) {
+                 std::ranges::copy(values, rows.row(i - first).data());
+               });
     writer.write(rows.row_range(0, count));
-    meter.advance(count);
   }
   writer.commit();
 }

@@ -1,5 +1,6 @@
 #include "mercer/pipeline/kernel_step.h"
 
+#include "mercer/classifiers/ridge.h"
 #include "mercer/linalg/product.h"
 #include "mercer/linalg/rows.h"
 
@@ -37,12 +38,12 @@ SharedMatrix VectorKernelStep::embedded(const Data& data, Context& context) cons
   return k.embed ? share(k.embed(*x)) : x;
 }
 
-// With more rows than features, the solvers do better with the features themselves.
+// With few features and more rows, the solvers do better with the restored features.
 bool VectorKernelStep::uses_bytes(const Data& data) const {
   const auto* bytes = data.held_as<SharedQuantized>();
   const Kernel k = kernel(1);
   return bytes != nullptr && k.pairing <= Pairing::squared_difference && !k.embed &&
-         Gram::fits(data.size()) && (!k.is_linear() || (*bytes)->cols() >= data.size());
+         (!k.is_linear() || (*bytes)->cols() >= std::min(data.size(), largest_linear_factor + 1));
 }
 
 SharedMatrix VectorKernelStep::table(const Data& data, Context& context) const {
@@ -56,8 +57,7 @@ SharedMatrix VectorKernelStep::table(const Data& data, Context& context) const {
   return context.cache.remember(key, "pairwise", data.keep(context), [&] {
     const Timings::Scope scope(context.timings, name());
     if (!uses_bytes(data)) return pairwise(k.pairing, *embedded(data, context));
-    const SharedQuantized bytes = data.quantized();
-    return pairwise(k.pairing, *bytes, *bytes);
+    return pairwise(k.pairing, *data.quantized());
   });
 }
 
@@ -65,6 +65,18 @@ Matrix<float> VectorKernelStep::sums(const Data& data, Context& context) const {
   if (shares_table_)
     return pick_block(*table(data.whole(), context), *data.selection(), *data.selection());
   return take(table(data, context));
+}
+
+Gram VectorKernelStep::training_gram(const Data& data, Context& context) const {
+  const Kernel k = fitted_kernel();
+  const auto all_sums = [this, data, &context, self = shared_from_this()] {
+    return sums(data, context);
+  };
+  if (!uses_bytes(data)) return {k, embedded(data, context), all_sums};
+  // Quantized rows are long, so even a few blocks are better read than computed again.
+  if (Gram::fits(data.size()) && (!k.is_linear() || data.size() <= largest_linear_factor))
+    return Gram(k.shaped(all_sums()));
+  return {k, data.quantized(), all_sums};
 }
 
 Data VectorKernelStep::fit(const Data& data, Context& context) {
@@ -83,11 +95,7 @@ Data VectorKernelStep::fit(const Data& data, Context& context) {
   const uint64_t key = key_of(output_key(data), "gram");
   if (const auto kept = std::static_pointer_cast<const Gram>(context.cache.held(key)))
     return kernel_output(data, *kept);
-  const Gram gram =
-      uses_bytes(data)
-          ? Gram(fitted_kernel().shaped(sums(data, context)))
-          : Gram(fitted_kernel(), embedded(data, context),
-                 [this, data, &context, self = shared_from_this()] { return sums(data, context); });
+  const Gram gram = training_gram(data, context);
   if (context.tuning && gram.fits())
     context.cache.hold(key, std::make_shared<Gram>(gram),
                        data.size() * (data.size() + x.cols()) * sizeof(float));
@@ -128,12 +136,35 @@ void VectorKernelStep::expand(const Expansion& expansion, Context& context) {
     if (shares_table_) support_in_whole_ = *support.selection();
     return;
   }
+  if (!Gram::fits(training.size())) {
+    byte_rows_ = support.quantized();
+    byte_rows_key_ = support.key();
+    coefficients_ = expansion.coefficients;
+    return;
+  }
   // With all the rows, any classifier can use the same cached sums.
   byte_rows_ = training.quantized();
   byte_rows_key_ = training.key();
   coefficients_ = Matrix<float>(training.size(), outputs);
   for (size_t i = 0; i < support.size(); ++i)
     std::ranges::copy(expansion.coefficients.row(i), &coefficients_(expansion.support[i], 0));
+}
+
+Matrix<float> VectorKernelStep::from_byte_rows(const Data& data, Context& context) const {
+  const Kernel k = fitted_kernel();
+  Matrix<float> values(data.size(), coefficients_.cols());
+  const size_t batch = memory_budget() / 32 / (byte_rows_->rows() + 1) + 1;
+  for (size_t begin = 0; begin < data.size(); begin += batch) {
+    const size_t end = std::min(data.size(), begin + batch);
+    const Data part = end - begin == data.size() ? data : data.picked(index_range(begin, end));
+    const SharedQuantized bytes = part.quantized();
+    require(bytes != nullptr, "the kernel's rows are quantized, but its input is not");
+    const SharedMatrix cross = context.cache.remember(
+        key_of(part.key(), byte_rows_key_, static_cast<int>(k.pairing)), "pairwise",
+        {context.tuning}, [&] { return pairwise(k.pairing, *bytes, *byte_rows_); });
+    multiply(k.shaped(take(cross)), coefficients_, values.row_range(begin, end));
+  }
+  return values;
 }
 
 Data VectorKernelStep::apply(const Data& data, Context& context) const {
@@ -144,14 +175,7 @@ Data VectorKernelStep::apply(const Data& data, Context& context) const {
                                                           *data.selection(), support_in_whole_)),
                                       coefficients_)));
   }
-  if (byte_rows_) {
-    const SharedQuantized bytes = data.quantized();
-    require(bytes != nullptr, "the kernel's rows are quantized, but its input is not");
-    const SharedMatrix cross = context.cache.remember(
-        key_of(data.key(), byte_rows_key_, static_cast<int>(k.pairing)), "pairwise",
-        {context.tuning}, [&] { return pairwise(k.pairing, *bytes, *byte_rows_); });
-    return output(data, share(product(k.shaped(take(cross)), coefficients_)));
-  }
+  if (byte_rows_) return output(data, share(from_byte_rows(data, context)));
   Matrix<float> values(data.size(), coefficients_.empty() ? rows_.rows() : coefficients_.cols());
   Meter meter(context.progress, name(), data.size());
   data.for_batches(context, [&](size_t first, ConstView<float> x) {

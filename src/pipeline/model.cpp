@@ -13,8 +13,7 @@ constexpr size_t prediction_batch = 10'000;
 /// Some samples as a Data of their own, so that no stage computes the rest.
 Data batch_of(const Dataset& data, size_t begin, size_t end) {
   if (end - begin == data.size()) return Data(data).whole();
-  Indices rows(end - begin);
-  std::iota(rows.begin(), rows.end(), begin);
+  const Indices rows = index_range(begin, end);
   const Data part = Data(data).picked(rows);
   if (const auto* matrix = part.held_as<SharedMatrix>())
     return {share(pick_rows(**matrix, rows)), part.key()};

@@ -97,6 +97,10 @@ inline void quantize(uint8_t* q, float factor, const float* x, size_t n) {
   });
 }
 
+inline void restore(float* __restrict x, float factor, const uint8_t* q, size_t n) {
+  for (size_t i = 0; i < n; ++i) x[i] = factor * static_cast<float>(q[i] - 64);
+}
+
 // The arctangent is reduced to an eighth of a turn, then to |t| <= tan(pi/8) for its series.
 inline void polar(float* x, float* y, size_t n) {
   sweep<float>(n, [=](size_t i, size_t count) {

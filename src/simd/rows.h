@@ -15,12 +15,19 @@ inline float largest_magnitude(const float* x, size_t n) {
   return __builtin_bit_cast(float, lane_max<int32_t>(peak));
 }
 
-inline Choice largest(const float* x, const float* bias, size_t n) {
-  Leader<float> leader;
-  sweep<float>(n, [&](size_t i, size_t count) {
-    leader.offer(pad(load(x + i, count) + load(bias + i, count), count, -infinity), i);
-  });
-  return leader.winner();
+inline void largest(Choice* winners, const float* x, size_t rows, size_t cols, const float* bias) {
+  for (size_t row = 0; row < rows; ++row, x += cols) {
+    Leader<float> leader;
+    sweep<float>(cols, [&](size_t i, size_t count) {
+      leader.offer(pad(load(x + i, count) + load(bias + i, count), count, -infinity), i);
+    });
+    winners[row] = leader.winner();
+  }
+}
+
+[[gnu::flatten]] inline void squared_norms(float* y, const float* x, size_t stride, size_t rows,
+                                           size_t cols) {
+  for (size_t row = 0; row < rows; ++row, x += stride) y[row] = dot(x, x, cols);
 }
 
 inline double softmax_rows(float* x, size_t rows, size_t cols, const float* bias, float factor) {
@@ -183,10 +190,10 @@ inline void gather(float* __restrict y, const float* x, const uint32_t* indices,
   for (size_t i = 0; i < n; ++i) y[i] = x[indices[i]];
 }
 
-inline void copy_runs(float* y, const float* x, const uint32_t* starts, size_t count,
+inline void copy_runs(float* y, const float* x, const uint32_t* starts, size_t unit, size_t count,
                       size_t length) {
   for (size_t k = 0; k < count; ++k)
-    map(y + k * length, x + starts[k], length, [](Floats v) { return v; });
+    map(y + k * length, x + starts[k] * unit, length, [](Floats v) { return v; });
 }
 
 }  // namespace

@@ -44,6 +44,21 @@ TEST(KMeans, ObjectiveNeverRisesAndNoClusterIsEmpty) {
   EXPECT_EQ(std::set(owners.begin(), owners.end()).size(), 90U);
 }
 
+TEST(KMeans, EachIterationIsLloydsDespiteTheBounds) {
+  for (const size_t dimension : {2, 12}) {
+    const Matrix<float> x = Blobs(3000, dimension, 4, 2).x;
+    for (const size_t done : {3, 4, 9}) {
+      const Indices owners = fit_kmeans(x, {.k = 150, .iterations = done}).nearest(x).words;
+      const auto mean = [&](size_t j, size_t p) {
+        return sum_over(3000, [&](size_t i) { return owners[i] == j ? x(i, p) : 0; }) /
+               std::ranges::count(owners, j);
+      };
+      EXPECT_TRUE(close(fit_kmeans(x, {.k = 150, .iterations = done + 1}).words(),
+                        tabulate(150, dimension, mean), 1e-5));
+    }
+  }
+}
+
 TEST(Clustering, CopesWithFewerDistinctPointsThanClusters) {
   const Matrix<float> x{{1, 5}, {1, 5}, {1, 5}, {2, 5}, {2, 5}};
   EXPECT_LT(simd::sum(fit_kmeans(x, {.k = 4}).nearest(x).squared_distances), 1e-6);

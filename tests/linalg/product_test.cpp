@@ -33,6 +33,13 @@ TEST(Product, MatchesTheTripleLoop) {
   });
 }
 
+TEST(Product, SymmetricSkipsNothingAboveTheDiagonal) {
+  at_every_level([] {
+    const Matrix<float> a = random_matrix(1101, 5, 1);
+    EXPECT_TRUE(close(symmetric_product(a), product(a, transposed(a)), 0));
+  });
+}
+
 TEST(Product, RefusesShapesThatDoNotConform) {
   EXPECT_REFUSAL(product(Matrix<float>(2, 3), Matrix<float>(2, 3)), "cannot multiply");
 }
@@ -43,9 +50,19 @@ TEST(Quantized, GramIsThatOfTheRestoredRows) {
     const QuantizedMatrix bytes(x);
     const Matrix<float> restored = bytes.restored(0, 23);
     EXPECT_TRUE(close(restored, x, 0.5 / 63 + 1e-6));
-    EXPECT_TRUE(close(bytes.picked({4, 1}).dots(bytes), pick_rows(bytes.gram(), {4, 1}), 0));
-    EXPECT_EQ(bytes.squared_norms()[5], bytes.gram()(5, 5));
-    EXPECT_TRUE(close(bytes.gram(), symmetric_product(Matrix<double>(restored.view())), 1e-3));
+    EXPECT_TRUE(close(bytes.picked({4, 1}).dots(bytes), pick_rows(bytes.dots(bytes), {4, 1}), 0));
+    EXPECT_EQ(bytes.squared_norms()[5], bytes.dots(bytes)(5, 5));
+    EXPECT_TRUE(close(bytes.dots(bytes), symmetric_product(Matrix<double>(restored.view())), 1e-3));
+  });
+}
+
+TEST(Quantized, ProductsWithFloatsAreThoseOfTheRestoredRows) {
+  at_every_level([] {
+    const QuantizedMatrix bytes(random_matrix(53, 1101, 1));
+    const Matrix<float> x = bytes.restored(0, 53), weights = random_matrix(3, 53, 2),
+                        axes = random_matrix(3, 1101, 3);
+    EXPECT_TRUE(close(bytes.combinations(weights), product(weights, x), 1e-4));
+    EXPECT_TRUE(close(bytes.projections(axes), product(axes, transposed(x)), 1e-3));
   });
 }
 

@@ -133,6 +133,24 @@ TEST(Model, AJobPastTheBudgetSaysWhatWouldFit) {
                  "at most 1000 rows");
 }
 
+TEST(Model, QuantizedRowsScoreAlikeWhenTheGramMatrixDoesNotFit) {
+  const Blobs training(700, 710, 3, 0.1), unseen(150, 710, 3, 0.1, 2);
+  for (const char* recipe :
+       {"quantize | linear | ridge(penalty=0.5)", "quantize | gaussian | ridge(penalty=0.5)",
+        "quantize | gaussian | svm"}) {
+    SCOPED_TRACE(recipe);
+    const auto scores = [&] {
+      return predicted(trained(recipe, Dataset(training.x, training.labels), false),
+                       Dataset(unseen.x))
+          .scores;
+    };
+    const Matrix<float> stored = scores();
+    const MemoryBudget budget(3'000'000);
+    ASSERT_FALSE(Gram::fits(700));
+    EXPECT_TRUE(close(scores(), stored, 0.01));
+  }
+}
+
 TEST(Threads, DoNotChangeAModelsBytes) {
   const Dataset images = synthetic_dataset(30, 4, 1);
   const auto with_threads = [&](size_t count) {

@@ -60,8 +60,11 @@ TEST(Routines, ReductionsMatchPlainLoops) {
     EXPECT_NEAR(simd::sum(x), sum_over(n, [&](size_t i) { return x[i]; }), 1e-4);
     EXPECT_NEAR(simd::dot(x, y), sum_over(n, [&](size_t i) { return x[i] * y[i]; }), 1e-4);
     EXPECT_EQ(simd::largest_magnitude(x), std::max(std::ranges::max(x), -std::ranges::min(x)));
-    EXPECT_EQ(x[r.largest(x.data(), zeros.data(), n).index], std::ranges::max(x));
-    EXPECT_EQ(r.largest(zeros.data(), zeros.data(), n).index, 0U);
+    simd::Choice winner{};
+    r.largest(&winner, x.data(), 1, n, zeros.data());
+    EXPECT_EQ(x[winner.index], std::ranges::max(x));
+    r.largest(&winner, zeros.data(), 1, n, zeros.data());
+    EXPECT_EQ(winner.index, 0U);
 
     std::vector<uint32_t> found(n), expected;
     found.resize(r.indices_above(found.data(), x.data(), 0.5F, n));

@@ -28,8 +28,11 @@ struct Ridge {
   double penalty = 0;
 };
 
+/// A linear kernel with more rows and more features than this is quicker solved by iteration.
+constexpr size_t largest_linear_factor = 8192;
+
 /// Works in the primal if the kernel is linear and the features are fewer than the rows, and by
-/// preconditioned conjugate gradients if neither square matrix fits in memory.
+/// preconditioned conjugate gradients if that is quicker or neither square matrix fits in memory.
 Ridge train_ridge(const Gram& gram, const Labels& labels, const RidgeOptions& options = {},
                   const Progress& progress = {});
 

@@ -21,6 +21,8 @@ class Codebook {
     std::vector<float> squared_distances;
   };
   [[nodiscard]] Nearest nearest(ConstView<float> x) const;
+  /// For the listed rows alone.
+  [[nodiscard]] Nearest nearest(ConstView<float> x, std::span<const uint32_t> rows) const;
 
   /// From each row of x to each word. It fills `found` too, if given.
   [[nodiscard]] Matrix<float> squared_distances(ConstView<float> x, Nearest* found = nullptr) const;
@@ -31,7 +33,9 @@ class Codebook {
   }
 
  private:
-  Nearest search(ConstView<float> x, Matrix<float>* distances) const;
+  /// Among `count` rows of x: those listed, or else the first.
+  Nearest search(ConstView<float> x, size_t count, const uint32_t* listed,
+                 Matrix<float>* distances) const;
 
   Matrix<float> words_;
   std::vector<float> origin_;  ///< subtracted first if the words lie far from zero

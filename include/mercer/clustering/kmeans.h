@@ -3,7 +3,8 @@
 //   const Codebook words = fit_kmeans(x, {.k = 256});
 //
 // Greedy k-means++ (Arthur and Vassilvitskii, 2007) seeds them. Lloyd's iteration (1982) then
-// gives each row to its nearest centre and moves each centre to the mean of its rows.
+// gives each row to its nearest centre and moves each centre to the mean of its rows. Bounds
+// on the distances spare most of that search (src/clustering/bounded_search.h).
 #pragma once
 
 #include "mercer/clustering/codebook.h"

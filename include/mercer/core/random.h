@@ -14,8 +14,9 @@ namespace mercer {
 using std::size_t;
 using Indices = std::vector<size_t>;
 
-/// 0, 1, ..., count - 1.
-Indices all_indices(size_t count);
+/// begin, begin + 1, ..., end - 1.
+Indices index_range(size_t begin, size_t end);
+inline Indices all_indices(size_t count) { return index_range(0, count); }
 
 /// The items at the given places.
 template <class T>

@@ -20,6 +20,8 @@ struct Labels {
   [[nodiscard]] Labels picked(const Indices& rows) const;
   /// The rows of each class.
   [[nodiscard]] std::vector<Indices> members() const;
+  /// All rows, class after class; the classes follow their first rows.
+  [[nodiscard]] Indices by_class() const;
   /// Refuses labels that no classifier can learn from.
   void require_learnable(size_t rows) const;
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <memory>
+#include <variant>
 
 #include "mercer/core/random.h"
 #include "mercer/kernels/kernel.h"
@@ -10,6 +11,7 @@
 namespace mercer {
 
 using SharedMatrix = std::shared_ptr<const Matrix<float>>;
+using SharedQuantized = std::shared_ptr<const QuantizedMatrix>;
 
 inline SharedMatrix share(Matrix<float> matrix) {
   return std::make_shared<Matrix<float>>(std::move(matrix));
@@ -19,11 +21,13 @@ inline SharedMatrix share(Matrix<float> matrix) {
 /// threads may share it.
 class Gram {
  public:
+  using Rows = std::variant<SharedMatrix, SharedQuantized>;
+
   /// Precomputed values.
   explicit Gram(Matrix<float> values);
   Gram(const Kernel& kernel, ConstView<float> x);
   /// From rows that are already embedded. `sums` may supply their pairwise sums when first needed.
-  Gram(Kernel kernel, SharedMatrix embedded, std::function<Matrix<float>()> sums);
+  Gram(Kernel kernel, Rows embedded, std::function<Matrix<float>()> sums);
 
   [[nodiscard]] size_t size() const;
   /// Whether a solver should ask for `values` rather than for blocks.
@@ -36,7 +40,11 @@ class Gram {
   [[nodiscard]] Matrix<float> rows(const Indices& wanted) const;
   /// The Gram matrix of some of the samples.
   [[nodiscard]] Gram subset(const Indices& samples) const;
-  /// The rows x for which this is x x^T, if the kernel is linear; otherwise null.
+  /// v K, for a few rows v, without storing K.
+  [[nodiscard]] Matrix<float> times(ConstView<float> v) const;
+  /// The length of the rows x for which this is x x^T, if the kernel is linear; otherwise 0.
+  [[nodiscard]] size_t feature_count() const;
+  /// Those rows, unless they are quantized; otherwise null.
   [[nodiscard]] const Matrix<float>* features() const;
 
   /// Refuses a matrix in which rounding has swallowed the differences between the samples.

@@ -31,6 +31,7 @@ Matrix<float> pairwise(Pairing pairing, ConstView<float> x, ConstView<float> y);
 Matrix<float> pairwise(Pairing pairing, ConstView<float> x);
 /// For products and squared differences only.
 Matrix<float> pairwise(Pairing pairing, const QuantizedMatrix& x, const QuantizedMatrix& y);
+Matrix<float> pairwise(Pairing pairing, const QuantizedMatrix& x);
 
 /// The mean magnitude of the sum between different rows, from a few hundred of them; 1 if that is
 /// zero. Kernel widths are set from it.

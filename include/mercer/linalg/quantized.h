@@ -29,11 +29,12 @@ class QuantizedMatrix {
   /// Rows [begin, end) as floats.
   [[nodiscard]] Matrix<float> restored(size_t begin, size_t end) const;
   [[nodiscard]] QuantizedMatrix picked(const Indices& rows) const;
-  /// The dot products of all pairs of rows.
-  [[nodiscard]] Matrix<float> gram() const { return dots(*this); }
-  /// Those of each row with each of `other`'s.
+  /// The dot products of each row with each of `other`'s; with itself, in half the time.
   [[nodiscard]] Matrix<float> dots(const QuantizedMatrix& other) const;
   [[nodiscard]] std::vector<float> squared_norms() const;
+  /// v X, and v X^T, for a few rows v that keep their full precision.
+  [[nodiscard]] Matrix<float> combinations(ConstView<float> v) const;
+  [[nodiscard]] Matrix<float> projections(ConstView<float> v) const;
 
   void fields(auto& archive) {
     archive(cols_, scales_, words_);
@@ -42,6 +43,9 @@ class QuantizedMatrix {
 
  private:
   [[nodiscard]] std::span<const uint8_t> bytes(size_t row) const;
+  /// The block with that corner, of at most that size.
+  [[nodiscard]] Matrix<float> restored_block(size_t top, size_t left, size_t height,
+                                             size_t width) const;
 
   [[nodiscard]] std::vector<uint32_t> offsets() const;
 
@@ -49,5 +53,9 @@ class QuantizedMatrix {
   std::vector<float> scales_;
   Matrix<uint32_t> words_;
 };
+
+inline QuantizedMatrix pick_rows(const QuantizedMatrix& x, const Indices& rows) {
+  return x.picked(rows);
+}
 
 }  // namespace mercer

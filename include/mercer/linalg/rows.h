@@ -14,6 +14,11 @@ namespace mercer {
 /// Enough rows to be worth a thread's while.
 constexpr size_t rows_per_task(size_t cols) { return divide_up(size_t{1} << 16, cols + 1); }
 
+/// Asks for values that will soon be read.
+inline void prefetch(std::span<const float> values) {
+  for (size_t i = 0; i < values.size(); i += 16) __builtin_prefetch(&values[i]);
+}
+
 /// Runs task(i) for each row, in parallel when there are enough elements.
 template <class Task>
 void for_each_row(size_t rows, size_t cols, const Task& task) {

@@ -17,7 +17,6 @@ Kind kind_of(const Dataset& dataset);
 
 /// An item's elements, row after row, are one sample's vector.
 using VectorSet = LazySet<Matrix<float>>;
-using SharedQuantized = std::shared_ptr<const QuantizedMatrix>;
 
 class KernelStep;
 

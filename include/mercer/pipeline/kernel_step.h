@@ -45,6 +45,8 @@ class VectorKernelStep : public KernelStep {
   /// The pairwise sums among all rows of `data`.
   SharedMatrix table(const Data& data, Context& context) const;
   [[nodiscard]] Matrix<float> sums(const Data& data, Context& context) const;
+  [[nodiscard]] Gram training_gram(const Data& data, Context& context) const;
+  [[nodiscard]] Matrix<float> from_byte_rows(const Data& data, Context& context) const;
 
   double typical_ = 1;
   std::vector<float>

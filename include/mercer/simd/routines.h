@@ -108,11 +108,15 @@ struct Routines {
   float (*largest_magnitude)(const float* x, size_t n);
   /// q = round(factor * x) + 64
   void (*quantize)(uint8_t* q, float factor, const float* x, size_t n);
+  /// x = factor * (q - 64)
+  void (*restore)(float* x, float factor, const uint8_t* q, size_t n);
 
   /// Each row x becomes softmax(factor * (x + bias)). Returns the sum of the rows' log-sum-exp.
   double (*softmax_rows)(float* x, size_t rows, size_t cols, const float* bias, float factor);
-  /// The first largest element of x + bias.
-  Choice (*largest)(const float* x, const float* bias, size_t n);
+  /// For each row of x, the first largest element of that row + bias.
+  void (*largest)(Choice* winners, const float* x, size_t rows, size_t cols, const float* bias);
+  /// y[i] = the squared length of row i.
+  void (*squared_norms)(float* y, const float* x, size_t stride, size_t rows, size_t cols);
   /// Writes the indices at which x > threshold and returns their number.
   size_t (*indices_above)(uint32_t* indices, const float* x, float threshold, size_t n);
   /// y = sum over the listed t of u[t] v[t] rows(t, .), rows being dense. Returns sum u[t] v[t].
@@ -131,8 +135,9 @@ struct Routines {
                          float* norms);
   /// y[i] = x[indices[i]]
   void (*gather)(float* y, const float* x, const uint32_t* indices, size_t n);
-  /// y = the `count` runs of `length` values that start at x + starts[k], one after another.
-  void (*copy_runs)(float* y, const float* x, const uint32_t* starts, size_t count, size_t length);
+  /// y = the `count` runs of `length` values that start at x + starts[k] * unit, one after another.
+  void (*copy_runs)(float* y, const float* x, const uint32_t* starts, size_t unit, size_t count,
+                    size_t length);
 
   /// y[i] = sum over k of taps[k] x[i + k * step]
   void (*filter)(float* y, size_t n, const float* x, size_t step, const float* taps,

@@ -16,7 +16,9 @@ Split calibration_split(const Data& data, uint64_t seed) {
                          seed, data.copies)
           .training;
   const Split split = stratified_holdout(data.labels.picked(pool), 0.2, seed, data.copies);
-  return {pick(pool, split.training), pick(pool, split.held_out)};
+  // Class by class, which spares an SVM sorting a copy of the Gram matrix.
+  const Indices training = pick(pool, split.training);
+  return {pick(training, data.labels.picked(training).by_class()), pick(pool, split.held_out)};
 }
 
 /// Training gives the scores of the held-out rows when calibrating, and otherwise none.
@@ -40,7 +42,8 @@ struct ClassifierStep : KernelSolver {
     Matrix<float> held_out;
     if (!split.held_out.empty()) {
       const bool stored = gram.fits() && !needs_features() &&
-                          (gram.features() == nullptr || gram.features()->cols() > gram.size());
+                          (gram.feature_count() == 0 || (gram.feature_count() > gram.size() &&
+                                                         gram.size() <= largest_linear_factor));
       const Gram part = stored ? Gram(pick_block(gram.values(), split.training, split.training))
                                : gram.subset(split.training);
       const Expansion trial = solve(

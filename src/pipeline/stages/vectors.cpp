@@ -33,9 +33,10 @@ struct StandardizeStep : Learner {
             "learns from at most so many rows, which lets the rest stream; 0 uses all");
   }
   void learn(const Data& data, Context& context) override {
-    const SharedMatrix x = samples == 0 ? data.matrix(context, false)
-                                        : share(collect_rows(data.vectors(context).picked(
-                                              Random(context.seed).sample(data.size(), samples))));
+    const SharedMatrix x = samples == 0 || samples >= data.size()
+                               ? data.matrix(context, false)
+                               : share(collect_rows(data.vectors(context).picked(
+                                     Random(context.seed).sample(data.size(), samples))));
     mean = column_means(*x);
     std::vector<double> squares(rescale ? x->cols() : 0);
     for (size_t i = 0; i < x->rows(); ++i) {
@@ -60,12 +61,13 @@ struct QuantizeStep : Step {
   Data apply(const Data& data, Context& context) const override {
     return output(data, context.cache.remember(output_key(data), name(), data.keep(context), [&] {
       const VectorSet vectors = data.vectors(context);
-      QuantizedMatrix rows(data.size(), vectors[0].flat().size());
+      const size_t width = vectors[0].flat().size();
+      require_rows_fit(data.size(), 2 * width,
+                       text("working on quantized vectors of ", width, " values"));
+      QuantizedMatrix rows(data.size(), width);
       Meter meter(context.progress, "features", data.size());
-      parallel_ranges(data.size(), 8, [&](size_t begin, size_t end) {
-        for (size_t i = begin; i < end; ++i) rows.set_row(i, vectors[i].flat());
-        meter.advance(end - begin);
-      });
+      visit_rows(vectors, 0, data.size(), width, meter,
+                 [&](size_t i, std::span<const float> values) { rows.set_row(i, values); });
       return rows;
     }));
   }
