@@ -1,8 +1,6 @@
 #include "mercer/classifiers/ridge.h"
 
 #include "mercer/classifiers/scores.h"
-#include "mercer/linalg/cholesky.h"
-#include "mercer/linalg/product.h"
 #include "mercer/linalg/rows.h"
 #include "ridge_solvers.h"
 
@@ -11,36 +9,25 @@ namespace {
 
 constexpr size_t most_rows_for_choosing = 6000;
 
-Matrix<float> with_ones(const Matrix<float>& targets) {
-  Matrix<float> both(targets.rows(), targets.cols() + 1, 1);
-  copy<float>(targets, both.block(0, 0, targets.rows(), targets.cols()));
-  return both;
+/// Whole runs of rows, at most `count` rows in all unless that is less than two runs.
+Indices sample_runs(size_t rows, size_t count, size_t copies) {
+  return with_copies(Random(0).sample(rows / copies, std::max<size_t>(2, count / copies)), copies);
 }
 
-/// From (K + lambda I)^-1 [Y 1] = [P v]: b = P^T 1 / (v . 1) and A = P - v b^T.
-std::pair<Matrix<float>, std::vector<float>> with_intercept(const Matrix<float>& solved) {
-  const size_t n = solved.rows(), classes = solved.cols() - 1;
-  std::vector<float> bias = column_means(solved);
-  simd::scale(bias, 1 / bias.back());
-  bias.pop_back();
-  Matrix<float> coefficients(solved.block(0, 0, n, classes));
-  for (size_t i = 0; i < n; ++i) simd::add_scaled(coefficients.row(i), -solved(i, classes), bias);
-  return {std::move(coefficients), std::move(bias)};
-}
+/// A solution and its left-out errors.
+using Attempt = std::pair<Expansion, Matrix<float>>;
 
-Ridge with_chosen_penalty(const Gram& gram, const Matrix<float>& targets, double variance,
-                          size_t copies, const Progress& progress) {
+Ridge with_chosen_penalty(const std::function<Attempt(double)>& attempt, const Progress& progress) {
   Ridge best;
   double lowest = HUGE_VAL;
   size_t tried = 0;
   const auto improves = [&](double penalty) {
-    const DualRidge ridge(gram.values(), targets, penalty * variance);
-    const Matrix<float> errors = ridge.left_out_errors(copies);
+    auto [scores, errors] = attempt(penalty);
     const double error = simd::dot(errors.flat(), errors.flat()) / errors.rows();
     progress.report({"ridge", "leave-one-out error", ++tried, error, text("penalty ", penalty)});
     if (error >= 0.999 * lowest) return false;
     lowest = error;
-    best = {ridge.expansion(), penalty};
+    best = {std::move(scores), penalty};
     return true;
   };
   constexpr double first = 0.3;
@@ -52,38 +39,6 @@ Ridge with_chosen_penalty(const Gram& gram, const Matrix<float>& targets, double
 }
 
 }  // namespace
-
-DualRidge::DualRidge(const Matrix<float>& gram, const Matrix<float>& targets, double lambda) {
-  require_square_fits(gram.rows(), 3, "kernel ridge");
-  factor_ = to_matrix<float>(gram);
-  factor_with_ridge(factor_, lambda);
-  Matrix<float> solved = with_ones(targets);
-  solve_cholesky<float>(factor_, solved);
-  for (size_t i = 0; i < solved.rows(); ++i) solved_ones_.push_back(solved.row(i).back());
-  std::tie(coefficients_, bias_) = with_intercept(solved);
-}
-
-// C = (K + lambda I)^-1 - v v^T / (v . 1), and a run's errors solve C_run errors = A_run.
-Matrix<float> DualRidge::left_out_errors(size_t copies) const {
-  const size_t n = factor_.rows();
-  const Matrix<float> columns = to_matrix(transposed(inverse_transposed_upper<float>(factor_)));
-  const float total = simd::sum(solved_ones_);
-  Matrix<float> errors = coefficients_;
-  for_each_row(n / copies, n * copies, [&](size_t run) {
-    const size_t first = run * copies;
-    Matrix<float> c(copies, copies);
-    for (size_t i = 0; i < copies; ++i) {
-      for (size_t j = i; j < copies; ++j) {
-        c(i, j) = simd::dot(columns.row(first + i).subspan(first),
-                            columns.row(first + j).subspan(first)) -
-                  solved_ones_[first + i] * solved_ones_[first + j] / total;
-      }
-    }
-    factor_with_ridge(c, 0);
-    solve_cholesky<float>(c, errors.row_range(first, first + copies));
-  });
-  return errors;
-}
 
 double kernel_variance(const Gram& gram) {
   const Indices sample = Random(0).sample(gram.size(), 512);
@@ -102,28 +57,42 @@ Ridge train_ridge(const Gram& gram, const Labels& labels, const RidgeOptions& op
   gram.require_informative();
   const Matrix<float> targets = one_hot(labels.classes, labels.class_count());
   const double variance = kernel_variance(gram);
+  const Matrix<float>* x = gram.features();
+  const bool primal = x != nullptr && x->cols() < n && Gram::fits(x->cols());
+  const bool large_and_linear = std::min(n, gram.feature_count()) > largest_linear_factor;
+  const size_t copies = options.copies;
+
   Ridge ridge{.penalty = options.penalty.value_or(0)};
+  if (!options.penalty && primal && !large_and_linear && 2 * x->cols() <= n) {
+    PrimalRidge solver(*x, targets);
+    const Indices sample = sample_runs(n, most_rows_for_choosing, copies);
+    return with_chosen_penalty(
+        [&](double penalty) {
+          return Attempt{solver.solve(penalty * variance), solver.left_out_errors(sample, copies)};
+        },
+        progress);
+  }
   if (!options.penalty) {
-    if (n <= most_rows_for_choosing && gram.fits())
-      return with_chosen_penalty(gram, targets, variance, options.copies, progress);
+    const bool whole = n <= most_rows_for_choosing && gram.fits();
     size_t count = most_rows_for_choosing;
     while (!Gram::fits(count)) count /= 2;
-    const Indices sample = with_copies(
-        Random(0).sample(n / options.copies, std::max<size_t>(2, count / options.copies)),
-        options.copies);
-    ridge.penalty = with_chosen_penalty(gram.subset(sample), pick_rows(targets, sample), variance,
-                                        options.copies, progress)
-                        .penalty;
+    const Indices sample = whole ? all_indices(n) : sample_runs(n, count, copies);
+    const Gram part = whole ? gram : gram.subset(sample);
+    ridge = with_chosen_penalty(
+        [&](double penalty) {
+          const DualRidge solved(part.values(), pick_rows(targets, sample), penalty * variance);
+          return Attempt{solved.expansion(), solved.left_out_errors(copies)};
+        },
+        progress);
+    if (whole) return ridge;
   }
   const double lambda = ridge.penalty * variance;
   // A step of conjugate gradients only reads a linear kernel's features, and a fair penalty keeps
   // the steps few.
-  const bool iterating =
-      std::min(n, gram.feature_count()) > largest_linear_factor && ridge.penalty >= 0.01;
-  if (const Matrix<float>* x = gram.features();
-      !iterating && x != nullptr && x->cols() < n && Gram::fits(x->cols())) {
-    ridge.scores = primal_ridge(*x, targets, lambda);
-  } else if (!iterating && gram.fits()) {
+  const bool iterating = large_and_linear && ridge.penalty >= 0.01;
+  if (primal && !iterating) {
+    ridge.scores = PrimalRidge(*x, targets).solve(lambda);
+  } else if (gram.fits() && !iterating) {
     ridge.scores = DualRidge(gram.values(), targets, lambda).expansion();
   } else {
     auto [coefficients, bias] =

@@ -1,4 +1,4 @@
-// Ridge regression for sets whose Gram matrix is too large, or larger than it need be.
+// What ridge regression's solvers share, and the iterative one.
 #pragma once
 
 #include "mercer/core/progress.h"
@@ -6,8 +6,11 @@
 
 namespace mercer {
 
-/// (X^T X + lambda I) W = X^T Y, with X and Y centred.
-Expansion primal_ridge(const Matrix<float>& x, const Matrix<float>& targets, double lambda);
+/// [Y 1]
+Matrix<float> with_ones(const Matrix<float>& targets);
+
+/// From (K + lambda I)^-1 [Y 1] = [P v]: b = P^T 1 / (v . 1) and A = P - v b^T.
+std::pair<Matrix<float>, std::vector<float>> with_intercept(const Matrix<float>& solved);
 
 /// (K + lambda I)^-1 b by conjugate gradients, preconditioned by a Nystroem approximation of K
 /// (Cutajar, Osborne, Cunningham and Filippone, "Preconditioning kernel matrices", 2016).

@@ -16,13 +16,9 @@ constexpr size_t least_parallel_work = size_t{1} << 20;
 template <class T>
 void copy_here(Factor<T> in, View<T> out) {
   const ConstView<T> from = in.stored;
-  if (in.flipped) {
-    simd::blocks<T>().transpose(from.data(), from.stride(), from.rows(), from.cols(), out.data(),
-                                out.stride());
-  } else {
-    for (size_t i = 0; i < from.rows(); ++i)
-      std::copy_n(from.row(i).data(), from.cols(), out.row(i).data());
-  }
+  const simd::BlockRoutines<T>& routines = simd::blocks<T>();
+  (in.flipped ? routines.transpose : routines.copy)(from.data(), from.stride(), from.rows(),
+                                                    from.cols(), out.data(), out.stride());
 }
 
 /// Lays b out as panels one tile wide, each contiguous, the last padded with zeros.

@@ -110,6 +110,12 @@ void block_of(const Block<T>& block) {
   }
 }
 
+template <class T>
+void copy(const T* in, size_t in_stride, size_t rows, size_t cols, T* out, size_t out_stride) {
+  for (size_t i = 0; i < rows; ++i, in += in_stride, out += out_stride)
+    sweep<T>(cols, [=](size_t j, size_t count) { store(out + j, load(in + j, count), count); });
+}
+
 // log2(lanes) rounds of interleaving transpose a square of registers.
 template <class T>
 [[gnu::always_inline]] inline void transpose_square(const T* in, size_t in_stride, size_t rows,
@@ -147,7 +153,7 @@ void transpose(const T* in, size_t in_stride, size_t rows, size_t cols, T* out, 
 
 template <class T>
 constexpr BlockRoutines<T> block_routines{lanes<T>, tile_vectors* lanes<T>, block_of<T, Product>,
-                                          transpose<T>};
+                                          copy<T>, transpose<T>};
 
 }  // namespace
 }  // namespace mercer::simd

@@ -94,7 +94,15 @@ template <class T>
 #if defined(__AVX512F__)
   _mm512_mask_storeu_epi32(to, (1U << (count * sizeof(T) / 4)) - 1, __m512i(v));
 #else
-  for (size_t i = 0; i < count; ++i) to[i] = v[i];
+  // In pieces of fixed sizes, since a loop would become a call of memcpy.
+  size_t done = 0;
+#pragma GCC unroll 3
+  for (size_t piece = lanes<T> / 2; piece > 0; piece /= 2) {
+    if ((count & piece) == 0) continue;
+    __builtin_memcpy(to + done, reinterpret_cast<const char*>(&v) + done * sizeof(T),
+                     piece * sizeof(T));
+    done += piece;
+  }
 #endif
 }
 

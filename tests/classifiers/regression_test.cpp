@@ -1,3 +1,4 @@
+#include "mercer/classifiers/confusion.h"
 #include "mercer/classifiers/kernel_weights.h"
 #include "mercer/classifiers/lbfgs.h"
 #include "mercer/classifiers/ridge.h"
@@ -26,6 +27,30 @@ TEST(Ridge, LeftOutErrorsEqualThoseOfRetraining) {
                  }),
         1e-4));
   }
+}
+
+TEST(Ridge, PrimalLeftOutErrorsEqualTheDualOnes) {
+  const Blobs blobs(48, 5, 3, 1);
+  const Matrix<float> targets = one_hot(blobs.labels.classes, 3);
+  const DualRidge dual(gram_matrix(linear_kernel(), blobs.x), targets, 2);
+  PrimalRidge primal(blobs.x, targets);
+  primal.solve(2);
+  const Indices rows = index_range(8, 20);
+  for (const size_t copies : {1, 4})
+    EXPECT_TRUE(close(primal.left_out_errors(rows, copies),
+                      pick_rows(dual.left_out_errors(copies), rows), 1e-3));
+}
+
+TEST(Ridge, ChoosesAPenaltyDespiteAnOutlierAndRepeatedFeatures) {
+  Blobs blobs(20'000, 6, 3, 3);
+  for (size_t i = 0; i < blobs.x.rows(); ++i) {
+    blobs.x(i, 4) = blobs.x(i, 3);
+    blobs.x(i, 5) = 0;
+  }
+  blobs.x(Random(0).sample(20'000, 6000)[0], 5) = 1e4;
+  const Ridge ridge = train_ridge(Gram(linear_kernel(), blobs.x), blobs.labels);
+  EXPECT_GT(Confusion(blobs.labels, largest_in_rows(ridge.scores.evaluate(blobs.x))).accuracy(),
+            0.7);
 }
 
 TEST(Ridge, PrimalDualAndIterativeSolutionsAgree) {

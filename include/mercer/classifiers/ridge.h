@@ -18,7 +18,7 @@ namespace mercer {
 
 struct RidgeOptions {
   /// lambda, as a share of the samples' variance in the kernel's space. Without one, it moves by
-  /// factors of 3 while the leave-one-out error falls, on a sample if the rows are many.
+  /// factors of 3 while the leave-one-out error falls, measured on a sample if the rows are many.
   std::optional<double> penalty{};
   size_t copies = 1;  ///< runs of so many rows come from one image, and are left out together
 };
@@ -49,6 +49,24 @@ class DualRidge {
  private:
   Matrix<float> factor_, coefficients_;
   std::vector<float> bias_, solved_ones_;
+};
+
+/// The same solution for a linear kernel, from the features' scatter S = X^T X about their mean:
+/// (S + lambda I) W = X^T Y. Then lambda C = I - 1 1^T / n - X (S + lambda I)^-1 X^T.
+class PrimalRidge {
+ public:
+  /// It borrows both.
+  PrimalRidge(const Matrix<float>& x, const Matrix<float>& targets);
+
+  /// Solves for an absolute `lambda`, in place of any earlier one.
+  Expansion solve(double lambda);
+  /// After `solve`, as DualRidge's, for the listed rows, which are whole runs.
+  [[nodiscard]] Matrix<float> left_out_errors(const Indices& rows, size_t copies = 1) const;
+
+ private:
+  const Matrix<float>&x_, &targets_;
+  std::vector<float> mean_, mean_target_;
+  Matrix<float> scatter_, moments_, factor_, weights_;
 };
 
 /// The mean of K_ii less the mean of K_ij, from a few hundred rows.

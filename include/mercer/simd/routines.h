@@ -37,6 +37,8 @@ struct BlockRoutines {
   size_t panel;  ///< columns in a tile
   /// For uint32_t, each element is four values below 128 and the term is their dot product.
   BlockRoutine<T> product;
+  /// out(i, j) = in(i, j)
+  void (*copy)(const T* in, size_t in_stride, size_t rows, size_t cols, T* out, size_t out_stride);
   /// out(j, i) = in(i, j)
   void (*transpose)(const T* in, size_t in_stride, size_t rows, size_t cols, T* out,
                     size_t out_stride);

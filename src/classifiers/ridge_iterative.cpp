@@ -1,8 +1,7 @@
-#include "ridge_solvers.h"
-
 #include "mercer/linalg/cholesky.h"
 #include "mercer/linalg/rows.h"
 #include "mercer/projection/kernel_features.h"
+#include "ridge_solvers.h"
 
 namespace mercer {
 namespace {
@@ -33,26 +32,6 @@ class Preconditioner {
 };
 
 }  // namespace
-
-void factor_with_ridge(Matrix<float>& matrix, double lambda) {
-  for (size_t i = 0; i < matrix.rows(); ++i) matrix(i, i) += static_cast<float>(lambda);
-  require(cholesky<float>(matrix),
-          "the Gram matrix is not positive definite; raise the penalty, or choose another kernel "
-          "or svm");
-}
-
-Expansion primal_ridge(const Matrix<float>& x, const Matrix<float>& targets, double lambda) {
-  const std::vector<float> mean = column_means(x);
-  std::vector<float> bias = column_means(targets);
-  Matrix<float> factor = scatter(x, mean);
-  factor_with_ridge(factor, lambda);
-  Matrix<float> weights =
-      to_matrix(transposed(product(to_matrix(transposed(centred(targets, bias))), x)));
-  solve_cholesky<float>(factor, weights);
-  multiply(View(mean.data(), 1, mean.size()), weights, {bias.data(), 1, bias.size()},
-           subtract_from);
-  return {.coefficients = std::move(weights), .bias = std::move(bias), .primal = true};
-}
 
 // Each right-hand side is a row here, with its own step lengths.
 Matrix<float> solve_iteratively(const Gram& gram, const Matrix<float>& b, double lambda,
