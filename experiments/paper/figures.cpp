@@ -99,7 +99,8 @@ class Paper {
 
  private:
   static std::string plain(const std::string& type, double components) {
-    return text("resize(shortest=45) | kdes(type=", type, ", components=", components, ')');
+    return text("resize(shortest=45) | kdes(type=", type == "colour" ? "localcolour" : type,
+                ", components=", components, ')');
   }
   static std::string supervised(const std::string& type, const std::string& options) {
     return text(plain(type, 1000), " | skdes(", options, ')');
