@@ -12,6 +12,9 @@ namespace {
 constexpr size_t direction_bins = 36, descriptor_bins = 8;
 constexpr float cell_sigmas = 3;
 
+using Quad [[gnu::vector_size(16)]] = float;
+using WholeQuad [[gnu::vector_size(16)]] = int32_t;
+
 /// The pixels of one axis within `radius` of a centre, with their Gaussian weights.
 struct Reach {
   Reach(float centre, float radius, float sigma, size_t length)
@@ -80,9 +83,12 @@ void describe(const Gradients& field, const Extremum& at, float direction, size_
               std::span<float> descriptor) {
   const float width = cell_sigmas * at.sigma, angle = 2 * std::numbers::pi_v<float> * direction;
   const float cosine = std::cos(angle) / width, sine = std::sin(angle) / width;
-  const float middle = (cells + 1) / 2.0F, limit = 2 * middle;
-  const size_t side = cells + 2, depth = descriptor_bins + 1;  // with room for what spills over
-  std::vector<float> votes(side * side * depth);
+  const float middle = (cells + 1) / 2.0F, limit = std::nextafter(2 * middle, 0.0F);
+  // The shares of the four cells around a point lie side by side, so that one vector adds them all.
+  constexpr Quad left_ones{1, 0, 1, 0}, rightwards{-1, 1, -1, 1}, top_ones{1, 1, 0, 0},
+      downwards{-1, -1, 1, 1};
+  const size_t side = cells + 1, depth = descriptor_bins + 1;  // with room for what spills over
+  std::vector<Quad> votes(side * side * depth);
   const float radius = middle * width * width * (std::abs(cosine) + std::abs(sine));
   const auto turned_square = [&](float dy) {  // where two strips cross
     const float u = -sine * dy / (cosine + 1e-12F), v = cosine * dy / (sine + 1e-12F);
@@ -90,30 +96,32 @@ void describe(const Gradients& field, const Extremum& at, float direction, size_
                 v_reach = middle / std::abs(sine + 1e-12F);
     return std::pair(std::max(u - u_reach, v - v_reach), std::min(u + u_reach, v + v_reach));
   };
-  visit_gradients(
-      field, at, radius, width * cells / 2, turned_square,
-      [&](float dx, float dy, float vote, float turns) {
-        const float u = middle + cosine * dx + sine * dy, v = middle - sine * dx + cosine * dy;
-        if (std::min(u, v) <= 0 || std::max(u, v) >= limit) return;
-        const float o = (turns - direction + 1) * descriptor_bins;
-        const auto column = static_cast<int>(u), row = static_cast<int>(v),
-                   bin = static_cast<int>(o);
-        float* corner =
-            &votes[(row * side + column) * depth + static_cast<unsigned>(bin) % descriptor_bins];
-        const auto add = [upper = o - bin](float* cell, float share) {
-          cell[0] += share * (1 - upper);
-          cell[1] += share * upper;
-        };
-        const float right = u - column, below = vote * (v - row), above = vote - below;
-        add(corner, above * (1 - right));
-        add(corner + depth, above * right);
-        add(corner + side * depth, below * (1 - right));
-        add(corner + (side + 1) * depth, below * right);
-      });
+  // A gradient's place is its column, row and direction bin. Clamping only catches rounding.
+  const Quad centre{middle, middle, (1 - direction) * descriptor_bins}, per_dx{cosine, -sine},
+      per_dy{sine, cosine}, per_turn{0, 0, descriptor_bins},
+      last{limit, limit, 2 * descriptor_bins};
+  visit_gradients(field, at, radius, width * cells / 2, turned_square,
+                  [&](float dx, float dy, float vote, float turns) {
+                    Quad place = centre + dy * per_dy + dx * per_dx + turns * per_turn;
+                    place = place > 0 ? place : 0;
+                    place = place < last ? place : last;
+                    const WholeQuad whole = __builtin_convertvector(place, WholeQuad);
+                    const Quad part = place - __builtin_convertvector(whole, Quad);
+                    const Quad shares = vote * (left_ones + part[0] * rightwards) *
+                                        (top_ones + part[1] * downwards);
+                    const Quad upper = shares * part[2];
+                    Quad* const pair =
+                        &votes[(whole[1] * side + whole[0]) * depth + whole[2] % descriptor_bins];
+                    pair[0] += shares - upper;
+                    pair[1] += upper;
+                  });
   for (size_t cell = 0; cell < cells * cells; ++cell) {
-    float* histogram = &votes[((cell / cells + 1) * side + cell % cells + 1) * depth];
-    histogram[0] += histogram[descriptor_bins];
-    std::copy_n(histogram, descriptor_bins, &descriptor[cell * descriptor_bins]);
+    for (size_t k = 0; k < 4; ++k) {
+      const Quad* square =
+          &votes[((cell / cells + 1 - k / 2) * side + cell % cells + 1 - k % 2) * depth];
+      for (size_t bin = 0; bin < depth; ++bin)
+        descriptor[cell * descriptor_bins + bin % descriptor_bins] += square[bin][k];
+    }
   }
 }
 
