@@ -93,6 +93,17 @@ struct Job {
     return mixture.assign(all).log_likelihood / all.rows();
   }
 
+  /// Each row's fold, so that a peer can use the same. Returns their number.
+  double save_folds(const std::vector<Split>& folds) {
+    Matrix<float> numbers(data.size(), 1);
+    for (size_t k = 0; k < folds.size(); ++k) {
+      for (const size_t row : folds[k].held_out) numbers(row, 0) = static_cast<float>(k);
+    }
+    extra = ".";
+    save("folds.npy", numbers);
+    return static_cast<double>(folds.size());
+  }
+
   double run(const std::string& name) {
     if (name == "product") return timed([&] { return product(x(), x()); })(0, 0);
     if (name == "gram") return timed([&] { return gram_matrix(linear_kernel(), x()); })(0, 0);
@@ -116,12 +127,14 @@ struct Job {
                            .squared_distances) /
              all.rows();
     }
-    require(name == "grid", "there is no job ", name);
+    require(name == "grid" || name == "folds", "there is no job ", name);
     data.label_from(extra);
+    const std::vector<Split> folds = stratified_folds(data.labels, 5, 0);
+    if (name == "folds") return save_folds(folds);
     Context context;
     return timed([&] {
-             return tune(Grid("gaussian(sigma={1.5,2,3}) | svm(c={1,3,10})"), data,
-                         stratified_folds(data.labels, 5, 0), {}, context);
+             return tune(Grid("gaussian(sigma={1.5,2,3}) | svm(c={1,3,10})"), data, folds, {},
+                         context);
            })
         .trials[0]
         .accuracy.mean;

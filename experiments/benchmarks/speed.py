@@ -25,7 +25,7 @@ from skimage.feature import fisher_vector, learn_gmm
 from sklearn.cluster import KMeans
 from sklearn.decomposition import KernelPCA
 from sklearn.metrics.pairwise import euclidean_distances, laplacian_kernel, rbf_kernel
-from sklearn.model_selection import GridSearchCV
+from sklearn.model_selection import GridSearchCV, PredefinedSplit
 from sklearn.svm import SVC
 
 
@@ -62,9 +62,10 @@ def dual_objective(svm: Any, gram: Array, y: Array) -> float:
     return total
 
 
-def grid_search(x: Array, y: Array) -> float:
+def grid_search(x: Array, y: Array, folds: Any) -> float:
     distances = euclidean_distances(x, squared=True).astype(float)
-    search = GridSearchCV(SVC(kernel="precomputed"), {"C": [1, 3, 10]}, n_jobs=THREADS, refit=False)
+    svm = SVC(kernel="precomputed")
+    search = GridSearchCV(svm, {"C": [1, 3, 10]}, cv=folds, n_jobs=THREADS, refit=False)
     scores = [search.fit(np.exp(distances / (-2 * s * s)), y).best_score_ for s in (1.5, 2, 3)]
     return float(max(scores))
 
@@ -91,6 +92,8 @@ def jobs(bench: Workbench) -> dict[str, Job]:
     planes = np.ascontiguousarray(bench.images.transpose(0, 3, 1, 2))
     grey, x, y = bench.grey.astype(np.float32) / 255, bench.hog, bench.y
     points = bench.sets.reshape(-1, 64)
+    bench.library("folds", "hog.npy", str(bench.labels))
+    folds = PredefinedSplit(np.load(bench.folder / "folds.npy").ravel())
     # fmt: off
     return {
         "product": Job("float product, 2,048", "square.npy", "", "", "OpenBLAS",
@@ -130,7 +133,7 @@ def jobs(bench: Workbench) -> dict[str, Job]:
                          lambda fitted: dual_objective(fitted[0], fitted[1], y)),
         "grid": Job("3 x 3 grid, 5 folds, the same", "hog.npy", "tune",
                     "gaussian(sigma={1.5,2,3}) | svm(c={1,3,10})", "scikit-learn",
-                    lambda: grid_search(x, y), float),
+                    lambda: grid_search(x, y, folds), float),
     }
     # fmt: on
 
