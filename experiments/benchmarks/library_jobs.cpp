@@ -80,7 +80,7 @@ struct Job {
     const Matrix<float> all = descriptors();
     GaussianMixture mixture;
     const Matrix<float> vectors = timed([&] {
-      mixture = fit_mixture(all);
+      mixture = fit_mixture(all, {.kmeans_iterations = 100});
       return collect_rows(
           std::get<DescriptorSets>(data.samples)
               .map([encode = FisherEncoder(mixture, {.weights = false, .threshold = 1e-6})](

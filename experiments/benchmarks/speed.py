@@ -117,7 +117,7 @@ def jobs(bench: Workbench) -> dict[str, Job]:
                       lambda: KMeans(512, init="random", max_iter=20, n_init=1, tol=0).fit(points),
                       lambda model: model.inertia_ / len(points)),
         "fisher": Job("mixture and Fisher, k 64", "sets.npy", "features",
-                      "fisher(k=64, iterations=10, samples=200000)", "scikit-image",
+                      "fisher(k=64, iterations=10, start=100, samples=200000)", "scikit-image",
                       lambda: mixture_and_fisher(bench.sets), lambda model: model.score(points)),
         "kpca": Job("kernel PCA, 500 components", "hog.npy", "features",
                     "gaussian(sigma=2) | kpca(components=500)", "scikit-learn",

@@ -83,11 +83,13 @@ struct RidgeCodeStep : VocabularyStep {
 
 struct FisherStep : VocabularyStep {
   FisherOptions settings;
+  size_t start = MixtureOptions{}.kmeans_iterations;
   FisherEncoder encoder;
 
   FisherStep() { words = {.k = 64, .iterations = 10}; }
   void declare(Options& options) override {
     VocabularyStep::declare(options);
+    options("start", start, {0, 1e6}, "the iterations of k-means that give the first mixture");
     options("weights", settings.weights, "includes the terms of the mixture's weights");
     options("variances", settings.variances, "includes the terms of its variances");
     options("temperature", settings.temperature, {0.01, 1000}, "divides the log-posteriors");
@@ -95,7 +97,10 @@ struct FisherStep : VocabularyStep {
   }
   void learn(const Data& data, Context& context) override {
     encoder = {fit_mixture(sample(data, context),
-                           {.k = words.k, .iterations = words.iterations, .seed = context.seed},
+                           {.k = words.k,
+                            .iterations = words.iterations,
+                            .kmeans_iterations = start,
+                            .seed = context.seed},
                            context.progress),
                settings};
   }
