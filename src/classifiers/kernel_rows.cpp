@@ -21,6 +21,7 @@ const float* BlockRows::row(size_t i) {
   if (rows_[i] == nullptr) {
     float* row = gathered_.row(used_++).data();
     const float* whole = values_->row(members_[i]).data();
+    // Long runs, such as two sorted classes, are quicker copied than gathered.
     if (32 * run_starts_.size() > members_.size()) {
       simd::routines().gather(row, whole, members_.data(), members_.size());
     } else {

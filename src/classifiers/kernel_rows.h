@@ -19,8 +19,8 @@ class BlockRows {
  private:
   SharedMatrix values_;
   std::vector<uint32_t> members_;
-  std::vector<uint32_t>
-      run_starts_;  ///< in members_, of each run of consecutive samples; then the end
+  /// Where in members_ each run of consecutive samples starts, and where the last ends.
+  std::vector<uint32_t> run_starts_;
   Matrix<float> gathered_;
   std::vector<const float*> rows_;
   size_t used_ = 0;

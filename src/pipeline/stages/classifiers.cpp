@@ -41,9 +41,11 @@ struct ClassifierStep : KernelSolver {
     if (context.calibrating) split = calibration_split(data, context.seed);
     Matrix<float> held_out;
     if (!split.held_out.empty()) {
-      const bool stored = gram.fits() && !needs_features() &&
-                          (gram.feature_count() == 0 || (gram.feature_count() > gram.size() &&
-                                                         gram.size() <= largest_linear_factor));
+      const size_t width = gram.feature_count();
+      const bool solved_on_features =
+          needs_features() ||
+          (width > 0 && gram.size() >= std::min(width, largest_linear_factor + 1));
+      const bool stored = gram.fits() && !solved_on_features;
       const Gram part = stored ? Gram(pick_block(gram.values(), split.training, split.training))
                                : gram.subset(split.training);
       const Expansion trial = solve(
