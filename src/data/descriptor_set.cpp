@@ -50,8 +50,8 @@ Matrix<float> sample_descriptors(const DescriptorSets& sets, size_t count, uint6
   // Extraction is the cost, so no more images are opened than variety calls for.
   const size_t batch = std::min<size_t>(sets.size(), 1000), quota = divide_up(count, batch);
   std::vector<Matrix<float>> parts;
-  size_t found = 0;
-  while (found < count && parts.size() < sets.size()) {
+  Indices starts{0};  // of each part in the sample
+  while (starts.back() < count && parts.size() < sets.size()) {
     const size_t first = parts.size();
     parts.resize(std::min(sets.size(), first + batch));
     parallel_for(parts.size() - first, [&](size_t i) {
@@ -59,17 +59,16 @@ Matrix<float> sample_descriptors(const DescriptorSets& sets, size_t count, uint6
       parts[first + i] =
           pick_rows(set.values, Random(seed, first + i + 1).sample(set.size(), quota));
     });
-    for (size_t i = first; i < parts.size(); ++i) found += parts[i].rows();
+    for (size_t i = first; i < parts.size(); ++i) starts.push_back(starts.back() + parts[i].rows());
   }
-  require(found > 0, "the training images have no descriptors to learn from");
-  auto sample = Matrix<float>::uninitialized(std::min(found, count), parts[0].cols());
-  std::span<float> room = sample.flat();
-  for (const Matrix<float>& part : parts) {
-    require(part.cols() == sample.cols(), "the images' descriptors differ in length");
-    const size_t taken = std::min(room.size(), part.flat().size());
-    std::copy_n(part.data(), taken, room.data());
-    room = room.subspan(taken);
-  }
+  require(starts.back() > 0, "the training images have no descriptors to learn from");
+  auto sample = Matrix<float>::uninitialized(std::min(starts.back(), count), parts[0].cols());
+  parallel_for(parts.size(), [&](size_t i) {
+    require(parts[i].cols() == sample.cols(), "the images' descriptors differ in length");
+    const View<float> place =
+        sample.row_range(std::min(starts[i], count), std::min(starts[i + 1], count));
+    std::copy_n(parts[i].data(), place.rows() * place.cols(), place.data());
+  });
   return sample;
 }
 

@@ -60,13 +60,18 @@ inline double softmax_rows(float* x, size_t rows, size_t cols, const float* bias
 inline size_t indices_above(uint32_t* indices, const float* x, float threshold, size_t n) {
   size_t found = 0;
   sweep<float>(n, [&](size_t i, size_t count) {
-    uint32_t above = lanes_above(pad(load(x + i, count), count, -infinity), threshold);
+    const uint32_t above = lanes_above(pad(load(x + i, count), count, -infinity), threshold);
 #ifdef __AVX512F__
     const Words places = lane_numbers<uint32_t>() + static_cast<uint32_t>(i);
     store(indices + found, Words(_mm512_maskz_compress_epi32(above, __m512i(places))), count);
     found += __builtin_popcount(above);
 #else
-    for (; above != 0; above &= above - 1) indices[found++] = i + __builtin_ctz(above);
+    if (above == 0) return;
+// A loop over the set bits alone would end unpredictably.
+for (size_t lane = 0; lane < count; ++lane) {
+  indices[found] = i + lane;
+  found += above >> lane & 1;
+}
 #endif
   });
   return found;
