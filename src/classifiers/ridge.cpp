@@ -59,7 +59,7 @@ Ridge train_ridge(const Gram& gram, const Labels& labels, const RidgeOptions& op
   const double variance = kernel_variance(gram);
   const Matrix<float>* x = gram.features();
   const bool primal = x != nullptr && x->cols() < n && Gram::fits(x->cols());
-  const bool large_and_linear = std::min(n, gram.feature_count()) > largest_linear_factor;
+  const bool large_and_linear = is_large_linear(n, gram.feature_count());
   const size_t copies = options.copies;
 
   Ridge ridge{.penalty = options.penalty.value_or(0)};

@@ -56,9 +56,7 @@ std::vector<Labels> numbered_alike(const std::vector<Cells>& lists) {
   const Labels together(all);
   std::vector<Labels> parts;
   for (size_t first = 0; parts.size() < lists.size(); first += parts.back().size()) {
-    Indices rows(lists[parts.size()].size());
-    std::iota(rows.begin(), rows.end(), first);
-    parts.push_back(together.picked(rows));
+    parts.push_back(together.picked(index_range(first, first + lists[parts.size()].size())));
   }
   return parts;
 }

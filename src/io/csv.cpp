@@ -78,7 +78,8 @@ const char* read_number(const char* const begin, const char* const end, double& 
   const auto whole = read_digits(mantissa);
   ptrdiff_t decimals = 0;
   if (skip('.') != 0) {
-    if (end - at >= 8) at += decimals = append_digits(at, mantissa);
+    if (end - at >= 8) decimals = append_digits(at, mantissa);
+    at += decimals;
     decimals += read_digits(mantissa);
   }
   bool simple = whole > 0 && whole + decimals <= 15;

@@ -43,7 +43,8 @@ bool VectorKernelStep::uses_bytes(const Data& data) const {
   const auto* bytes = data.held_as<SharedQuantized>();
   const Kernel k = kernel(1);
   return bytes != nullptr && k.pairing <= Pairing::squared_difference && !k.embed &&
-         (!k.is_linear() || (*bytes)->cols() >= std::min(data.size(), largest_linear_factor + 1));
+         (!k.is_linear() || (*bytes)->cols() >= data.size() ||
+          is_large_linear(data.size(), (*bytes)->cols()));
 }
 
 SharedMatrix VectorKernelStep::table(const Data& data, Context& context) const {
@@ -74,7 +75,8 @@ Gram VectorKernelStep::training_gram(const Data& data, Context& context) const {
   };
   if (!uses_bytes(data)) return {k, embedded(data, context), all_sums};
   // Quantized rows are long, so even a few blocks are better read than computed again.
-  if (Gram::fits(data.size()) && (!k.is_linear() || data.size() <= largest_linear_factor))
+  const size_t width = (*data.held_as<SharedQuantized>())->cols();
+  if (Gram::fits(data.size()) && (!k.is_linear() || !is_large_linear(data.size(), width)))
     return Gram(k.shaped(all_sums()));
   return {k, data.quantized(), all_sums};
 }

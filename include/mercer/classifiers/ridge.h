@@ -28,8 +28,10 @@ struct Ridge {
   double penalty = 0;
 };
 
-/// A linear kernel with more rows and more features than this is quicker solved by iteration.
-constexpr size_t largest_linear_factor = 8192;
+/// Whether a linear kernel of this size is quicker solved by iteration than by factoring.
+constexpr bool is_large_linear(size_t rows, size_t features) {
+  return std::min(rows, features) > 8192;
+}
 
 /// Works in the primal if the kernel is linear and the features are fewer than the rows, and by
 /// preconditioned conjugate gradients if that is quicker or neither square matrix fits in memory.

@@ -42,9 +42,8 @@ struct ClassifierStep : KernelSolver {
     Matrix<float> held_out;
     if (!split.held_out.empty()) {
       const size_t width = gram.feature_count();
-      const bool solved_on_features =
-          needs_features() ||
-          (width > 0 && gram.size() >= std::min(width, largest_linear_factor + 1));
+      const bool solved_on_features = needs_features() || (width > 0 && width <= gram.size()) ||
+                                      is_large_linear(gram.size(), width);
       const bool stored = gram.fits() && !solved_on_features;
       const Gram part = stored ? Gram(pick_block(gram.values(), split.training, split.training))
                                : gram.subset(split.training);
