@@ -68,14 +68,15 @@ def kernel_pca(bench: Workbench) -> list[bool]:
 
 
 def fisher(bench: Workbench) -> list[bool]:
+    sets = bench.sets
     likelihood = bench.library("fisher", "sets.npy", ".")[1]
     names = "weights", "means", "variances", "fisher"
     weights, means, variances, ours = (np.load(bench.folder / f"{name}.npy") for name in names)
     mixture = GaussianMixture(len(means), covariance_type="diag")
     mixture.weights_, mixture.means_ = weights[0], means
     mixture.precisions_cholesky_ = variances**-0.5
-    score = mixture.score(bench.sets.reshape(-1, 64).astype(float))
-    theirs = np.array([vlfeat.fisher(x, weights, means, variances) for x in bench.sets[:50]])
+    score = mixture.score(sets.reshape(-1, 64).astype(float))
+    theirs = np.array([vlfeat.fisher(x, weights, means, variances) for x in sets[:50]])
     difference = relative(ours, theirs.transpose(0, 2, 1, 3).reshape(ours.shape))
     return [
         report("mixture's log-likelihood, against scikit-learn", abs(likelihood / score - 1), 1e-4),

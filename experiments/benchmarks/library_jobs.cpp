@@ -1,19 +1,18 @@
 // The benchmarks' jobs as library calls. Prints the seconds of the work, then a figure of quality.
-// Usage: library_jobs JOB INPUT [LABELS or OUTPUT_FOLDER]
+// Usage: library_jobs JOB INPUT [LABELS or OUTPUT_FOLDER] [RECIPE]
 #include <iomanip>
 #include <iostream>
 
 #include "mercer/classifiers/svm.h"
 #include "mercer/clustering/kmeans.h"
-#include "mercer/descriptors/dense_sift.h"
-#include "mercer/descriptors/hog.h"
 #include "mercer/descriptors/sift.h"
 #include "mercer/encoding/fisher.h"
 #include "mercer/io/npy.h"
 #include "mercer/io/row_writer.h"
+#include "mercer/linalg/eigen.h"
 #include "mercer/linalg/rows.h"
+#include "mercer/pipeline/kernel_samples.h"
 #include "mercer/pipeline/tuning.h"
-#include "mercer/projection/kernel_pca.h"
 
 namespace {
 
@@ -22,13 +21,14 @@ using namespace mercer;
 struct Job {
   Dataset data;
   Path extra;
+  std::string recipe;
   double seconds = 0;
 
   template <class Work>
   auto timed(Work work) {
     const Stopwatch watch;
     auto result = work();
-    seconds = watch.seconds();
+    seconds += watch.seconds();
     return result;
   }
   [[nodiscard]] const Matrix<float>& x() const { return *std::get<SharedMatrix>(data.samples); }
@@ -44,11 +44,11 @@ struct Job {
   }
 
   /// The mean number of descriptors.
-  double describe(const std::function<DescriptorSet(Image)>& extract) {
+  double keypoints() {
     std::vector<double> counts(data.size());
     return timed([&] {
       parallel_for(data.size(), [&](size_t i) {
-        counts[i] = extract(std::get<ImageSet>(data.samples)[i]).size();
+        counts[i] = sift(std::get<ImageSet>(data.samples)[i], {.contrast = 0.01}).keypoints.size();
       });
       return simd::sum(counts) / data.size();
     });
@@ -93,33 +93,25 @@ struct Job {
     return mixture.assign(all).log_likelihood / all.rows();
   }
 
-  /// Each row's fold, so that a peer can use the same. Returns their number.
-  double save_folds(const std::vector<Split>& folds) {
-    Matrix<float> numbers(data.size(), 1);
-    for (size_t k = 0; k < folds.size(); ++k) {
-      for (const size_t row : folds[k].held_out) numbers(row, 0) = static_cast<float>(k);
-    }
-    extra = ".";
-    save("folds.npy", numbers);
-    return static_cast<double>(folds.size());
+  /// What the command of that name computes, without calibration.
+  void follow_recipe(const std::string& command) {
+    Context context;
+    if (command == "train") return void(Model::train(recipe, data, context, false));
+    if (command == "tune")
+      return void(tune(Grid(recipe), data, stratified_folds(data.labels, 5, 0), {}, context));
+    const Data made = Model::fit(Chain(parse_recipe(recipe)), data, context).second;
+    if (made.kind() == Kind::kernel) return void(kernel_values(made, made, context));
+    if (made.kind() == Kind::images) return void(collect_rows(made.images().map(flat_pixels)));
+    static_cast<void>(made.matrix(context));
   }
 
   double run(const std::string& name) {
     if (name == "product") return timed([&] { return product(x(), x()); })(0, 0);
-    if (name == "gram") return timed([&] { return gram_matrix(linear_kernel(), x()); })(0, 0);
     if (name == "eigen") return eigen();
-    if (name == "hog") return describe([](const Image& image) { return hog(image); });
-    if (name == "sift")
-      return describe(
-          [](const Image& image) { return sift(image, {.contrast = 0.01}).descriptors; });
-    if (name == "dsift") return describe([](Image image) { return dense_sift(std::move(image)); });
+    if (name == "sift") return keypoints();
     if (name == "fisher") return fisher();
     if (name == "gaussian") return svm(gaussian_kernel(2));
     if (name == "laplacian") return svm(laplacian_kernel(6));
-    if (name == "kpca")
-      return simd::sum(timed([&] {
-                         return fit_kernel_pca(Gram(gaussian_kernel(2), x()), {.components = 500});
-                       }).variances);
     if (name == "kmeans") {
       const Matrix<float> all = descriptors();
       return simd::sum(timed([&] { return fit_kmeans(all, {.k = 512}); })
@@ -127,27 +119,20 @@ struct Job {
                            .squared_distances) /
              all.rows();
     }
-    require(name == "grid" || name == "folds", "there is no job ", name);
-    data.label_from(extra);
-    const std::vector<Split> folds = stratified_folds(data.labels, 5, 0);
-    if (name == "folds") return save_folds(folds);
-    Context context;
-    return timed([&] {
-             return tune(Grid("gaussian(sigma={1.5,2,3}) | svm(c={1,3,10})"), data, folds, {},
-                         context);
-           })
-        .trials[0]
-        .accuracy.mean;
+    require(is_one_of(name, {"features", "train", "tune"}), "there is no job ", name);
+    if (name != "features") data.label_from(extra);
+    return timed([&] { return follow_recipe(name), 0; });
   }
 };
 
 }  // namespace
 
 int main(int argc, char** argv) try {
-  require(argc >= 3, "usage: library_jobs JOB INPUT [LABELS or OUTPUT_FOLDER]");
-  Job job{.extra = argc > 3 ? argv[3] : "."};
+  require(argc >= 3, "usage: library_jobs JOB INPUT [LABELS or OUTPUT_FOLDER] [RECIPE]");
+  Job job{.extra = argc > 3 ? argv[3] : ".", .recipe = argc > 4 ? argv[4] : ""};
   job.data = job.timed([&] { return read_dataset(argv[2]); });
-  const double quality = std::string_view(argv[1]) == "read" ? job.data.size() : job.run(argv[1]);
+  if (ending_of(argv[2]) == ".npy") job.seconds = 0;  // A peer has its arrays in memory.
+  const double quality = job.run(argv[1]);
   std::cout << job.seconds << ' ' << std::setprecision(9) << quality << '\n';
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';

@@ -47,3 +47,12 @@ def fisher(x: Array, weights: Array, means: Array, variances: Array) -> Array:
     model = address(means), d, k, address(variances), address(weights)
     LIBRARY.vl_fisher_encode(address(out), FLOAT, *model, address(x), c_size_t(len(x)), 0)
     return out
+
+
+def vlad(x: Array, centres: Array, members: Array) -> Array:
+    """`members` has a 1 for each descriptor's nearest centre."""
+    out = np.empty(centres.shape, np.float32)
+    k, d = map(c_size_t, centres.shape)
+    data = address(x), c_size_t(len(x)), address(members)
+    LIBRARY.vl_vlad_encode(address(out), FLOAT, address(centres), d, k, *data, 0)
+    return out

@@ -4,6 +4,7 @@ import os
 import subprocess
 import tempfile
 import time
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,7 @@ BUILD = Path(os.environ.get("MERCER_BUILD", Path(__file__).resolve().parents[2] 
 
 
 class Workbench:
-    """Makes every input from the challenge's training files, in a temporary folder."""
+    """Makes its inputs from the challenge's training files, in a temporary folder."""
 
     def __init__(self, data: str) -> None:
         self.temporary = tempfile.TemporaryDirectory()
@@ -28,12 +29,11 @@ class Workbench:
         self.labels = self.csv.with_name("Ytr.csv")
         self.y = np.loadtxt(self.labels, delimiter=",", skiprows=1, dtype=int)[:, 1]
         self.hog = self.features("hog", "hog.npy")
-        self.images = self.features("resize", "images.npy")
-        grey = self.features("restore | grey", "grey.npy")
-        grey = 128 + 50 * grey / grey.std(axis=(1, 2, 3), keepdims=True)
-        self.grey = self.saved("grey.npy", grey[..., 0].clip(0, 255).astype(np.uint8))
+
+    @cached_property
+    def sets(self) -> Array:
         dense = self.features("dsift(cell=2, step=4) | pca(components=64)", "sets.npy")
-        self.sets = self.saved("sets.npy", dense.reshape(-1, 64)[:200_000].reshape(-1, 100, 64))
+        return self.saved("sets.npy", dense.reshape(-1, 64)[:200_000].reshape(-1, 100, 64))
 
     def saved(self, name: str, values: Array) -> Array:
         np.save(self.folder / name, values)

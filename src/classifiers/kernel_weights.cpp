@@ -13,10 +13,8 @@ KernelWeigher::KernelWeigher(const Labels& labels, size_t copies)
 
 void KernelWeigher::add(const Gram& gram) {
   variances_.push_back(kernel_variance(gram));
-  Matrix<float>& predictions = predictions_.emplace_back(targets_);
-  simd::add_scaled(
-      predictions.flat(), -1,
-      DualRidge(gram.values(), targets_, 0.3 * variances_.back()).left_out_errors(copies_).flat());
+  const DualRidge solved(gram.values(), targets_, 0.3 * variances_.back());
+  predictions_.push_back(left_out_scores(targets_, solved.left_out_errors(copies_)));
 }
 
 // Coordinate descent: each weight in turn takes its best value given the others.

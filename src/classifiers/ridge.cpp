@@ -27,8 +27,14 @@ constexpr double first_penalty = 0.3;
 /// A solution and its left-out errors.
 using Attempt = std::pair<Expansion, Matrix<float>>;
 
-Ridge with_chosen_penalty(const std::function<Attempt(double)>& attempt, const Progress& progress) {
-  Ridge best;
+struct Solved {
+  Expansion scores;
+  double penalty = 0;
+  Matrix<float> errors{};  ///< of `rows_to_leave_out`, if they were found on the way
+};
+
+Solved with_chosen_penalty(const std::function<Attempt(double)>& attempt, const Progress& progress) {
+  Solved best;
   double lowest = HUGE_VAL;
   size_t tried = 0;
   const auto improves = [&](double penalty) {
@@ -37,7 +43,7 @@ Ridge with_chosen_penalty(const std::function<Attempt(double)>& attempt, const P
     progress.report({"ridge", "leave-one-out error", ++tried, error, text("penalty ", penalty)});
     if (error >= 0.999 * lowest) return false;
     lowest = error;
-    best = {std::move(scores), penalty};
+    best = {std::move(scores), penalty, std::move(errors)};
     return true;
   };
   improves(first_penalty);
@@ -48,7 +54,7 @@ Ridge with_chosen_penalty(const std::function<Attempt(double)>& attempt, const P
   return best;
 }
 
-Ridge solve_ridge(const Gram& gram, const Matrix<float>& targets, const RidgeOptions& options,
+Solved solve_ridge(const Gram& gram, const Matrix<float>& targets, const RidgeOptions& options,
                   const Progress& progress) {
   const size_t n = gram.size();
   const RidgeSolver likely = ridge_solver(gram, options.penalty.value_or(first_penalty));
@@ -57,12 +63,12 @@ Ridge solve_ridge(const Gram& gram, const Matrix<float>& targets, const RidgeOpt
   gram.require_informative();
   const double variance = kernel_variance(gram);
   const size_t copies = options.copies;
+  const Indices sample = rows_to_leave_out(n, copies);
 
-  Ridge ridge{.penalty = options.penalty.value_or(0)};
+  Solved ridge{.penalty = options.penalty.value_or(0)};
   if (!options.penalty && likely == RidgeSolver::primal && 2 * gram.features()->width() <= n) {
     const SharedMatrix x = gram.features()->matrix();
     PrimalRidge solver(*x, targets);
-    const Indices sample = sample_runs(n, most_rows_for_choosing, copies);
     return with_chosen_penalty(
         [&](double penalty) {
           return Attempt{solver.solve(penalty * variance), solver.left_out_errors(sample, copies)};
@@ -70,7 +76,6 @@ Ridge solve_ridge(const Gram& gram, const Matrix<float>& targets, const RidgeOpt
         progress);
   }
   if (!options.penalty) {
-    const Indices sample = rows_to_leave_out(n, copies);
     const Gram part = gram.subset(sample);
     ridge = with_chosen_penalty(
         [&](double penalty) {
@@ -85,7 +90,9 @@ Ridge solve_ridge(const Gram& gram, const Matrix<float>& targets, const RidgeOpt
   if (solver == RidgeSolver::primal) {
     ridge.scores = PrimalRidge(*gram.features()->matrix(), targets).solve(lambda);
   } else if (solver == RidgeSolver::dual) {
-    ridge.scores = DualRidge(gram.values(), targets, lambda).expansion();
+    const DualRidge solved(gram.values(), targets, lambda);
+    ridge.scores = solved.expansion();
+    if (options.prototypes && sample.size() == n) ridge.errors = solved.left_out_errors(copies);
   } else {
     auto [coefficients, bias] =
         with_intercept(solve_iteratively(gram, with_ones(targets), lambda, progress));
@@ -95,14 +102,15 @@ Ridge solve_ridge(const Gram& gram, const Matrix<float>& targets, const RidgeOpt
 }
 
 /// The new scores are linear in the old, so they replace them in the expansion.
-void score_by_prototypes(Ridge& ridge, const Gram& gram, const Matrix<float>& indicators,
+void score_by_prototypes(Solved& ridge, const Gram& gram, const Matrix<float>& indicators,
                          const Indices& classes, size_t copies) {
   const Indices sample = rows_to_leave_out(gram.size(), copies);
-  Matrix<float> left_out = pick_rows(indicators, sample);
-  const DualRidge solved(gram.subset(sample).values(), left_out,
-                         ridge.penalty * kernel_variance(gram));
-  simd::add_scaled(left_out.flat(), -1, solved.left_out_errors(copies).flat());
-  const Projection rescore = fit_prototypes(left_out, pick(classes, sample));
+  const Matrix<float> targets = pick_rows(indicators, sample);
+  if (ridge.errors.empty()) {
+    ridge.errors = DualRidge(gram.subset(sample).values(), targets, ridge.penalty * kernel_variance(gram))
+                       .left_out_errors(copies);
+  }
+  const Projection rescore = fit_prototypes(left_out_scores(targets, ridge.errors), pick(classes, sample));
   Expansion& scores = ridge.scores;
   scores.coefficients = product(scores.coefficients, transposed(rescore.directions()));
   scores.bias.assign_range(rescore(View(scores.bias.data(), 1, scores.bias.size())).flat());
@@ -119,6 +127,11 @@ RidgeSolver ridge_solver(const Gram& gram, double penalty) {
   if (x != nullptr && x->width() < x->size() && Gram::fits(x->width()) && x->fit_as_matrix())
     return RidgeSolver::primal;
   return gram.fits() ? RidgeSolver::dual : RidgeSolver::iterative;
+}
+
+Matrix<float> left_out_scores(Matrix<float> targets, const Matrix<float>& errors) {
+  simd::add_scaled(targets.flat(), -1, errors.flat());
+  return targets;
 }
 
 double kernel_variance(const Gram& gram) {
@@ -139,10 +152,10 @@ Ridge train_ridge(const Gram& gram, const Labels& labels, const RidgeOptions& op
     const std::vector<float> shares = column_means(indicators);
     for (size_t i = 0; options.balanced && i < labels.size(); ++i)
       indicators(i, labels.classes[i]) /= shares[labels.classes[i]] * shares.size();
-    Ridge ridge = solve_ridge(gram, indicators, options, progress);
+    Solved ridge = solve_ridge(gram, indicators, options, progress);
     if (options.prototypes)
       score_by_prototypes(ridge, gram, indicators, labels.classes, options.copies);
-    return ridge;
+    return {std::move(ridge.scores), ridge.penalty};
   }
   require(!options.balanced, "balanced needs classes");
   require(!options.prototypes, "prototypes need classes");
@@ -150,9 +163,9 @@ Ridge train_ridge(const Gram& gram, const Labels& labels, const RidgeOptions& op
           labels.targets.rows(), " targets");
   // The intercept would absorb the means too, but at the cost of the differences' digits.
   const std::vector<float> means = column_means(labels.targets);
-  Ridge ridge = solve_ridge(gram, centred(labels.targets, means), options, progress);
+  Solved ridge = solve_ridge(gram, centred(labels.targets, means), options, progress);
   simd::add_scaled(ridge.scores.bias, 1, means);
-  return ridge;
+  return {std::move(ridge.scores), ridge.penalty};
 }
 
 }  // namespace mercer

@@ -1,3 +1,4 @@
+#include "mercer/kernels/gram_products.h"
 #include "mercer/linalg/cholesky.h"
 #include "mercer/linalg/rows.h"
 #include "mercer/projection/kernel_features.h"
@@ -39,6 +40,7 @@ Matrix<float> solve_iteratively(const Gram& gram, const Matrix<float>& b, double
   constexpr size_t most_iterations = 500;
   constexpr double tolerance = 1e-3;
   const Preconditioner precondition(gram, lambda);
+  const GramProducts times_gram(gram, lambda / 4);
   Matrix<float> residual = to_matrix(transposed(b));
   Matrix<float> solution(residual.rows(), residual.cols()), direction = solution;
   const std::vector<float> initial = squared_row_norms(residual);
@@ -54,7 +56,7 @@ Matrix<float> solve_iteratively(const Gram& gram, const Matrix<float>& b, double
       simd::add_scaled(direction.row(j), 1, eased.row(j));
       last_overlap[j] = overlap;
     }
-    Matrix<float> image = gram.times(direction);
+    Matrix<float> image = times_gram(direction);
     simd::add_scaled(image.flat(), static_cast<float>(lambda), direction.flat());
     double worst = 0;
     for (size_t j = 0; j < residual.rows(); ++j) {

@@ -1,5 +1,6 @@
 #include "mercer/classifiers/smo.h"
 
+#include "dual_variables.h"
 #include "kernel_rows.h"
 #include "mercer/core/cancel.h"
 #include "mercer/core/parallel.h"
@@ -9,42 +10,6 @@ namespace mercer {
 namespace {
 
 constexpr size_t working_size = 512;  // when the Gram matrix is not stored
-
-/// The coefficients of the problem, or of a part of it.
-struct Variables {
-  std::vector<double> beta, gradient, lower, upper;
-  std::vector<double> ridge;  ///< added to the diagonal of K
-
-  [[nodiscard]] size_t size() const { return beta.size(); }
-  [[nodiscard]] bool can_rise(size_t i) const { return beta[i] < upper[i]; }
-  [[nodiscard]] bool can_fall(size_t i) const { return beta[i] > lower[i]; }
-
-  [[nodiscard]] Variables picked(const Indices& part) const {
-    return {pick(beta, part), pick(gradient, part), pick(lower, part), pick(upper, part),
-            pick(ridge, part)};
-  }
-
-  /// The lowest gradient that can fall and the highest that can rise. At the optimum, low >= high.
-  [[nodiscard]] std::pair<double, double> extremes() const {
-    double low = HUGE_VAL, high = -HUGE_VAL;
-    for (size_t i = 0; i < size(); ++i) {
-      if (can_fall(i)) low = std::min(low, gradient[i]);
-      if (can_rise(i)) high = std::max(high, gradient[i]);
-    }
-    return {low, high};
-  }
-
-  /// Those that could be part of a useful step now.
-  [[nodiscard]] Indices unsettled() const {
-    const auto [low, high] = extremes();
-    Indices found;
-    for (size_t i = 0; i < size(); ++i) {
-      if ((can_rise(i) && gradient[i] >= low) || (can_fall(i) && gradient[i] <= high))
-        found.push_back(i);
-    }
-    return found;
-  }
-};
 
 /// SMO's steps. Returns their number, after at most `limit`, or when half could be set aside.
 size_t optimise(Variables& v, BlockRows kernel, double tolerance, size_t limit, bool shrinking,
@@ -121,25 +86,6 @@ void move_to(Variables& v, const Indices& part, const std::vector<double>& beta,
     v.gradient[i] -= amounts.back() * v.ridge[i];
   }
   kernel.subtract(changed, amounts, v.gradient);
-}
-
-Variables at_zero(const SmoProblem& problem, bool squared_hinge) {
-  const size_t n = problem.samples.size();
-  require(problem.targets.size() == n && problem.costs.size() == n &&
-              (problem.start.empty() || problem.start.size() == n),
-          "SMO needs a target and a cost for each sample");
-  const std::vector<double> zeros(n);
-  Variables v{zeros, problem.targets, zeros, zeros, zeros};
-  for (size_t i = 0; i < n; ++i) {
-    require(std::abs(problem.targets[i]) == 1 && problem.costs[i] > 0,
-            "SMO needs targets of +-1 and positive costs");
-    (problem.targets[i] > 0 ? v.upper : v.lower)[i] =
-        problem.targets[i] * (squared_hinge ? HUGE_VAL : problem.costs[i]);
-    if (squared_hinge) v.ridge[i] = 0.5 / problem.costs[i];
-  }
-  require(std::isfinite(v.extremes().first - v.extremes().second),
-          "SMO needs samples of both signs");
-  return v;
 }
 
 /// Strictly inside its limits, y_i = f(x_i), so the bias is g_i. Without any such coefficient, any

@@ -1,7 +1,10 @@
 #include "mercer/classifiers/svm.h"
 
+#include "mercer/classifiers/linear_svm.h"
 #include "mercer/classifiers/scores.h"
+#include "mercer/linalg/product.h"
 #include "mercer/linalg/rows.h"
+#include "pair_grams.h"
 
 namespace mercer {
 namespace {
@@ -49,6 +52,49 @@ std::vector<double> warm_start(const SmoSolution& old, const SmoProblem& problem
   return beta;
 }
 
+/// SMO crawls when a machine has many more rows than features, and a large Gram matrix costs more
+/// than reading the rows many times.
+bool suits_linear_solver(const Gram& gram, size_t classes, bool pairwise) {
+  const size_t n = gram.size(), rows = pairwise ? 2 * n / classes : n;
+  if (gram.features() == nullptr || rows < std::max<size_t>(64, classes)) return false;
+  return rows > 2 * gram.features()->width() || n > 2000 * classes || (!pairwise && !gram.fits());
+}
+
+SmoProblem problem_of(Contest contest, const std::vector<Indices>& sides, const Labels& labels,
+                      const std::vector<double>& costs) {
+  SmoProblem problem{contest.second == Contest::rest ? all_indices(labels.size())
+                                                     : sides[contest.first]};
+  if (contest.second != Contest::rest) problem.samples.append_range(sides[contest.second]);
+  const size_t positive = labels.classes[sides[contest.first][0]];
+  for (const size_t row : problem.samples) {
+    problem.targets.push_back(labels.classes[row] == positive ? 1 : -1);
+    problem.costs.push_back(costs[labels.classes[row]]);
+  }
+  return problem;
+}
+
+Expansion dual_expansion(const Svm& svm, const std::vector<Indices>& sides, size_t rows) {
+  const bool pairwise = svm.rule.pairwise;
+  Matrix<float> coefficients(rows, sides.size() - (pairwise ? 1 : 0));
+  std::vector<float> biases;
+  for (const auto [first, second] : contests(svm.rule)) {
+    const SmoSolution& solution = svm.solutions[biases.size()];
+    biases.push_back(static_cast<float>(solution.bias));
+    auto beta = solution.beta.begin();
+    const auto fill = [&](const Indices& members, size_t column) {
+      for (const size_t row : members) coefficients(row, column) = static_cast<float>(*beta++);
+    };
+    // In a pair, a row's coefficient stands under its opponent; its own class has no column.
+    if (pairwise) fill(sides[first], second - 1);
+    fill(pairwise ? sides[second] : all_indices(rows), first);
+  }
+  Indices side_of(pairwise ? rows : 0);
+  for (size_t side = 0; pairwise && side < sides.size(); ++side) {
+    for (const size_t row : sides[side]) side_of[row] = side;
+  }
+  return Expansion::from_dense(coefficients, biases, side_of);
+}
+
 }  // namespace
 
 Matrix<float> DecisionRule::scores(ConstView<float> values) const {
@@ -78,72 +124,50 @@ Svm train_svm(const Gram& gram, const Labels& labels, const SvmOptions& options,
               const Progress& progress, const Svm* warm) {
   const size_t n = gram.size();
   labels.require_learnable(n);
-  // All threads compute it now, before they divide the machines.
-  if (gram.fits()) static_cast<void>(gram.values());
-  gram.require_informative();
   const std::vector<Indices> members = labels.members();
   const std::vector<double> costs = class_costs(members, n, options);
-  Svm svm{.rule = {all_indices(members.size()), options.multiclass == Multiclass::one_versus_one},
-          .c = options.c};
+  const bool pairwise = options.multiclass == Multiclass::one_versus_one;
+  Svm svm{.rule = {all_indices(members.size()), pairwise}, .c = options.c};
   std::ranges::sort(svm.rule.order, {}, [&](size_t k) { return members[k][0]; });
-  require_rows_fit(n, members.size() * (sizeof(float) + sizeof(double)),
-                   text("the machines for ", members.size(), " classes"));
+  const std::vector<Indices> sides = pick(members, svm.rule.order);
+  const bool linear = suits_linear_solver(gram, sides.size(), pairwise);
+  // All threads compute it now, before they divide the machines.
+  if (!linear && gram.fits()) static_cast<void>(gram.values());
+  gram.require_informative();
+  require_rows_fit(n, sides.size() * (sizeof(float) + sizeof(double)),
+                   text("the machines for ", sides.size(), " classes"));
+
   const std::vector<Contest> all = contests(svm.rule);
-
-  // Sorted by class, a pair's kernel rows are two runs, which are far quicker to gather.
-  const Indices sorted = labels.by_class();
-  Indices starts{0};
-  for (const size_t k : svm.rule.order) starts.push_back(starts.back() + members[k].size());
-  const bool resorted = gram.fits() && svm.rule.pairwise && members.size() > 2 &&
-                        !std::ranges::is_sorted(sorted) &&
-                        2 * n * n * sizeof(float) < memory_left();
-  const Gram source = resorted ? gram.subset(sorted) : gram;
-
-  Matrix<float> coefficients(n, members.size() - (svm.rule.pairwise ? 1 : 0));
-  std::vector<float> biases(all.size());
+  const auto pairs = pairwise && !linear ? std::optional(PairGrams(gram, sides)) : std::nullopt;
+  Matrix<float> weights(all.size(), linear ? gram.features()->width() : 0);
   svm.solutions.resize(all.size());
   Meter meter(progress, "SVM", all.size());
-  const Progress first_machine{.on_iteration = progress.on_iteration};
-  parallel_for(all.size(), [&](size_t m) {
-    SmoProblem problem;
-    if (!svm.rule.pairwise) problem.samples = all_indices(n);
-    for (const size_t side : {all[m].first, all[m].second}) {
-      if (!svm.rule.pairwise) break;
-      for (size_t i = starts[side]; i < starts[side + 1]; ++i)
-        problem.samples.push_back(resorted ? i : sorted[i]);
-    }
-    const Indices rows = resorted ? pick(sorted, problem.samples) : problem.samples;
-    for (const size_t row : rows) {
-      problem.targets.push_back(labels.classes[row] == svm.rule.order[all[m].first] ? 1 : -1);
-      problem.costs.push_back(costs[labels.classes[row]]);
-    }
+  parallel_while_room(all.size(), [&](size_t m) {
+    const Progress curve{.on_iteration = m == 0 ? progress.on_iteration : nullptr};
+    SmoProblem problem = problem_of(all[m], sides, labels, costs);
     if (warm != nullptr) {
       const SmoSolution& old = warm->solutions.at(m);
       problem.start =
           options.smo.squared_hinge ? old.beta : warm_start(old, problem, options.c / warm->c);
     }
-    const SmoSolution& solution = svm.solutions[m] =
-        solve_smo(source, problem, options.smo, m == 0 ? first_machine : Progress{});
-    for (size_t k = 0; k < rows.size(); ++k) {
-      // In a pair, a row's coefficient stands under its opponent; its own class has no column.
-      const bool against_second = svm.rule.pairwise && problem.targets[k] > 0;
-      coefficients(rows[k], against_second ? all[m].second - 1 : all[m].first) =
-          static_cast<float>(solution.beta[k]);
+    if (linear) {
+      const LinearSvm machine = solve_linear_svm(*gram.features(), problem, options.smo, curve);
+      std::ranges::copy(machine.weights, weights.row(m).begin());
+      svm.solutions[m] = machine.dual;
+    } else {
+      svm.solutions[m] = pairs ? pairs->solve(all[m].first, all[m].second, problem, options.smo, curve)
+                               : solve_smo(gram, problem, options.smo, curve);
     }
-    biases[m] = static_cast<float>(solution.bias);
     meter.advance();
   });
-  if (const auto capped = std::ranges::count(svm.solutions, false, &SmoSolution::converged);
-      capped > 0) {
-    progress.warn(text(capped, " of ", all.size(), " SVM machines stopped at the cap of ",
-                       options.smo.iterations,
+  const auto stopped = std::ranges::find(svm.solutions, false, &SmoSolution::converged);
+  if (stopped != svm.solutions.end()) {
+    progress.warn(text(std::ranges::count(svm.solutions, false, &SmoSolution::converged), " of ",
+                       all.size(), " SVM machines stopped at the cap of ", stopped->iterations,
                        " iterations; scale the data, lower c or raise iterations"));
   }
-  Indices sides(svm.rule.pairwise ? n : 0);
-  for (size_t side = 0; !sides.empty() && side < members.size(); ++side) {
-    for (const size_t row : members[svm.rule.order[side]]) sides[row] = side;
-  }
-  svm.machines = Expansion::from_dense(coefficients, biases, sides);
+  svm.machines = dual_expansion(svm, sides, n);
+  if (linear) svm.primal = {{}, to_matrix(transposed(weights)), svm.machines.bias, true};
   return svm;
 }
 

@@ -54,7 +54,7 @@ Image resample(const Image& image, const LineSampler& down, const LineSampler& a
     simd::routines().filter(&lines(i, 0), lines.cols(), &image.plane(i / height)(first, 0),
                             lines.cols(), down.weights.row(y).data() + first, down.ends[y] - first);
   }
-  Image result({height, width, image.channels()});
+  Image result = Image::uninitialized({height, width, image.channels()});
   const View all(result.flat().data(), lines.rows(), width);
   for (size_t left = 0; left < width; left += band) {
     const size_t count = std::min(band, width - left), first = across.begins[left],

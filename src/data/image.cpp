@@ -9,7 +9,7 @@ Image mix_channels(Image image, const Matrix<float>& weights) {
   if (image.channels() == 1) return image;
   require(image.channels() == 3, "colour conversion needs 1 or 3 channels, not ", image.channels());
   const size_t area = image.shape().area();
-  Image mixed({image.height(), image.width(), weights.rows()});
+  Image mixed = Image::uninitialized({image.height(), image.width(), weights.rows()});
   multiply(weights, View(image.flat().data(), 3, area),
            View(mixed.flat().data(), weights.rows(), area));
   return mixed;
@@ -41,7 +41,7 @@ Matrix<float> interleaved_pixels(const Image& image) {
 
 Image from_interleaved(Shape shape, std::span<const float> pixels) {
   require(pixels.size() == shape.size(), pixels.size(), " values do not fill the image");
-  Image image(shape);
+  Image image = Image::uninitialized(shape);
   copy(transposed(View(pixels.data(), shape.area(), shape.channels)),
        View(image.flat().data(), shape.channels, shape.area()));
   return image;

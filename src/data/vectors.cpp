@@ -5,6 +5,17 @@
 #include "mercer/linalg/rows.h"
 
 namespace mercer {
+namespace {
+
+/// Consecutive rows are read in place.
+SharedMatrix rows_of(const SharedMatrix& x, const Indices& rows) {
+  if (rows.empty() || rows != index_range(rows[0], rows[0] + rows.size()))
+    return share(pick_rows(*x, rows));
+  const SharedMatrix run = Matrix<float>::borrowing(x->row(rows[0]).data(), rows.size(), x->cols());
+  return {std::make_shared<std::pair<SharedMatrix, SharedMatrix>>(x, run), run.get()};
+}
+
+}  // namespace
 
 Matrix<float> unshare(SharedMatrix matrix) {
   const SharedMatrix last = std::move(matrix);
@@ -49,8 +60,15 @@ VectorSet Vectors::items() const {
   return picked_ ? all.picked(*picked_) : all;
 }
 
+std::span<const float> Vectors::row(size_t i, Matrix<float>& scratch) const {
+  const size_t place = picked_ ? (*picked_)[i] : i;
+  if (floats_) return floats_->row(place);
+  scratch = bytes_ ? bytes_->restored(place, place + 1) : lazy_[place];
+  return scratch.flat();
+}
+
 SharedMatrix Vectors::matrix(const Progress& progress) const {
-  if (floats_) return picked_ ? share(pick_rows(*floats_, *picked_)) : floats_;
+  if (floats_) return picked_ ? rows_of(floats_, *picked_) : floats_;
   return share(bytes_ ? bytes()->restored(0, size()) : collect_rows(items(), progress));
 }
 

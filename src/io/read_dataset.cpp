@@ -156,17 +156,9 @@ Dataset from_files(const ImageSet& images, std::vector<std::string> names,
   return data;
 }
 
-Dataset from_paths(const Path& folder, const std::vector<std::string>& files,
-                   const ReadOptions& options) {
-  const ImageSet images(files.size(), [folder, files](size_t i) {
-    return decode_image(InputFile(folder / files[i]).bytes(), folder / files[i]);
-  });
-  return from_files(images, files, options);
-}
-
 Dataset from_folder(const Path& path, const ReadOptions& options) {
   ImageFolder folder = list_images(path);
-  Dataset data = from_paths(path, folder.files, options);
+  Dataset data = from_files(decoded_images(path, folder.files), folder.files, options);
   data.set_labels(Labels(folder.labels));
   data.notes = std::move(folder.notes);
   return data;
@@ -217,7 +209,7 @@ Dataset read_dataset(const Path& path, const ReadOptions& options) {
 
 Dataset read_images(const std::vector<std::string>& files, const ReadOptions& options) {
   require(!files.empty(), "there are no images");
-  return finished(from_paths({}, files, options), "the list of images", options);
+  return finished(from_files(decoded_images({}, files), files, options), "the list of images", options);
 }
 
 Dataset array_dataset(const ArrayView& view, const std::string& name, const ReadOptions& options) {

@@ -20,4 +20,7 @@ Dataset from_stored(const ImageSet& stored, Shape shape, size_t unsigned_bits,
 /// a width if all images are known to have them.
 Dataset from_images(const ImageSet& images, Shape shape);
 
+/// The images in files, which are named from `folder`.
+ImageSet decoded_images(const Path& folder, const std::vector<std::string>& files);
+
 }  // namespace mercer

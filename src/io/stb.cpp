@@ -14,10 +14,10 @@
 #include <stb_image_write.h>
 
 #include <climits>
-#include <limits>
 
 #include "image_formats.h"
 #include "mercer/io/image_file.h"
+#include "mercer/simd/simd.h"
 
 namespace mercer {
 namespace {
@@ -51,11 +51,13 @@ Image load(Sample* (*loader)(const stbi_io_callbacks*, void*, int*, int*, int*, 
       loader(&callbacks, &feed, &width, &height, &stored, 0), stbi_image_free);
   require(samples != nullptr && !feed.ran_out, name, " is a damaged or truncated image");
   const auto channels = static_cast<size_t>(stored);
-  Image image({static_cast<size_t>(height), static_cast<size_t>(width), channels});
-  constexpr float white = std::numeric_limits<Sample>::max();
-  for (size_t c = 0; c < channels; ++c) {
-    const std::span<float> plane = image.flat(c);
-    for (size_t i = 0; i < plane.size(); ++i) plane[i] = samples.get()[i * channels + c] / white;
+  Image image = Image::uninitialized({static_cast<size_t>(height), static_cast<size_t>(width), channels});
+  const size_t area = image.shape().area();
+  if constexpr (sizeof(Sample) == 1) {
+    simd::routines().from_bytes(image.flat().data(), samples.get(), channels, area);
+  } else {
+    for (size_t i = 0; i < area * channels; ++i)
+      image.flat(i % channels)[i / channels] = samples.get()[i] / 65535.0F;
   }
   return image;
 }

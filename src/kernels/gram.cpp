@@ -1,6 +1,5 @@
 #include "mercer/kernels/gram.h"
 
-#include "mercer/linalg/product.h"
 #include "mercer/linalg/rows.h"
 
 namespace mercer {
@@ -63,30 +62,6 @@ Gram Gram::subset(const Indices& samples) const {
   return {samples.size(), [samples, blocks = blocks_](const Indices& rows, const Indices& cols) {
             return blocks(pick(samples, rows), pick(samples, cols));
           }};
-}
-
-Matrix<float> Gram::times(ConstView<float> v) const {
-  if (features() != nullptr) {
-    const Vectors& x = owned_->gathered();
-    return x.projections(x.combinations(v));
-  }
-  // Each block above the diagonal serves its mirror image too.
-  const size_t n = size(), side = std::clamp(static_cast<size_t>(std::sqrt(memory_budget())) / 16,
-                                             64UZ, 2048UZ);
-  Matrix<float> result(v.rows(), n);
-  const auto columns = [&](auto whole, size_t first) {
-    return whole.block(0, first, v.rows(), std::min(side, n - first));
-  };
-  for (size_t top = 0; top < n; top += side) {
-    for (size_t left = top; left < n; left += side) {
-      const Matrix<float> k = block(index_range(top, std::min(n, top + side)),
-                                    index_range(left, std::min(n, left + side)));
-      multiply(columns(v, top), k, columns(result.view(), left), add_to);
-      if (left > top)
-        multiply(columns(v, left), transposed(k), columns(result.view(), top), add_to);
-    }
-  }
-  return result;
 }
 
 const Vectors* Gram::features() const {

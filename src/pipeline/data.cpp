@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "held_sets.h"
 #include "mercer/pipeline/kernel_samples.h"
 #include "mercer/simd/simd.h"
 
@@ -86,7 +87,27 @@ Data Data::anonymous() const {
 ImageSet Data::images() const { return selected(std::get<ImageSet>(source_->samples)); }
 
 DescriptorSets Data::descriptors() const {
-  return selected(std::get<DescriptorSets>(source_->samples));
+  const auto& all = std::get<DescriptorSets>(source_->samples);
+  if (!source_->held) return selected(all);
+  return selected(DescriptorSets(all.size(), [all, held = source_->held](size_t i) {
+    std::optional<DescriptorSet> set = held->take(i);
+    return set ? std::move(*set) : all[i];
+  }));
+}
+
+Data Data::holding() const {
+  if (kind() != Kind::descriptors) return *this;
+  if (!source_->held) source_->held = std::make_shared<HeldSets>();
+  const DescriptorSets all = whole().descriptors();
+  const DescriptorSets offered(all.size(), [all, held = source_->held](size_t i) {
+    const Stopwatch watch;
+    DescriptorSet set = all[i];
+    held->offer(i, set, watch.seconds());
+    return set;
+  });
+  Data same = *this;
+  same.source_ = std::make_shared<Source>(Source{offered, source_->key});
+  return same;
 }
 
 KernelSamples Data::kernel() const {

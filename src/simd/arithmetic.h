@@ -38,6 +38,17 @@ void add_scaled(T* y, T factor, const T* x, size_t n) {
   });
 }
 
+inline double wide_dot(const float* x, const double* y, size_t n) {
+  return total<double>(
+      n, [=](size_t i, size_t count) { return load_widened(x + i, count) * load(y + i, count); });
+}
+
+inline void wide_add_scaled(double* y, double factor, const float* x, size_t n) {
+  sweep<double>(n, [=](size_t i, size_t count) {
+    store(y + i, load(y + i, count) + factor * load_widened(x + i, count), count);
+  });
+}
+
 template <class T>
 void affine(T* y, T factor, const T* x, T offset, size_t n) {
   sweep<T>(n, [=](size_t i, size_t count) {

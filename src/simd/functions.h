@@ -95,18 +95,6 @@ inline void multiply(float* y, const float* a, const float* b, size_t n) {
   });
 }
 
-inline void quantize(uint8_t* q, float factor, const float* x, size_t n) {
-  sweep<float>(n, [=](size_t i, size_t count) {
-    const Ints rounded = Ints(factor * load(x + i, count) + rounder) + 64;
-    const auto bytes = __builtin_convertvector(rounded, Vector<uint8_t, lanes<float>>);
-    __builtin_memcpy(q + i, &bytes, count);
-  });
-}
-
-inline void restore(float* __restrict x, float factor, const uint8_t* q, size_t n) {
-  for (size_t i = 0; i < n; ++i) x[i] = factor * static_cast<float>(q[i] - 64);
-}
-
 // The arctangent is reduced to an eighth of a turn, then to |t| <= tan(pi/8) for its series.
 inline void polar(float* x, float* y, size_t n) {
   sweep<float>(n, [=](size_t i, size_t count) {

@@ -4,6 +4,7 @@
 #include "blocks.h"
 #include "fisher.h"
 #include "functions.h"
+#include "integers.h"
 #include "layers.h"
 #include "pooling.h"
 #include "rows.h"
@@ -38,6 +39,12 @@ extern constexpr Routines MERCER_ROUTINES{
     .largest_magnitude = largest_magnitude,
     .quantize = quantize,
     .restore = restore,
+    .to_bytes = to_bytes,
+    .from_bytes = from_bytes,
+    .to_shorts = to_shorts,
+    .from_shorts = from_shorts,
+    .wide_dot = wide_dot,
+    .wide_add_scaled = wide_add_scaled,
     .softmax_rows = softmax_rows,
     .largest = largest,
     .squared_norms = squared_norms,

@@ -1,3 +1,4 @@
+#include "mercer/kernels/gram_products.h"
 #include "mercer/kernels/machine.h"
 #include "support.h"
 
@@ -79,7 +80,7 @@ TEST(Gram, PartsAgreeWithTheWholeWhetherFromRowsOrFromACallback) {
     EXPECT_TRUE(close(gram.rows(some), pick_rows(k, some), 1e-6));
     EXPECT_TRUE(close(gram.block(some, {0, 9}), pick_block(k, some, {0, 9}), 1e-6));
     EXPECT_TRUE(close(gram.subset(some).values(), pick_block(k, some, some), 1e-6));
-    EXPECT_TRUE(close(gram.times(v), product(v, k), 1e-5));
+    EXPECT_TRUE(close(GramProducts(gram)(v), product(v, k), 1e-5));
     EXPECT_TRUE(close(gram.values(), k, 1e-6));
   }
   EXPECT_REFUSAL(

@@ -75,6 +75,9 @@ class PrimalRidge {
   Matrix<float> scatter_, moments_, factor_, weights_;
 };
 
+/// The predictions that have those left-out errors.
+Matrix<float> left_out_scores(Matrix<float> targets, const Matrix<float>& errors);
+
 /// The mean of K_ii less the mean of K_ij, from a few hundred rows.
 double kernel_variance(const Gram& gram);
 

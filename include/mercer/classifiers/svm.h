@@ -5,7 +5,8 @@
 //   const Matrix<float> scores = svm.rule.scores(svm.machines.evaluate(gram_matrix(kernel, unseen,
 //   x)));
 //
-// The binary machines share one Gram matrix and are trained in parallel.
+// The binary machines share one Gram matrix and are trained in parallel. A linear kernel with many
+// rows needs none: see linear_svm.h.
 #pragma once
 
 #include "mercer/classifiers/smo.h"
@@ -45,6 +46,8 @@ struct Svm {
   DecisionRule rule;
   double c = 0;
   std::vector<SmoSolution> solutions;  ///< of each machine
+  /// The same machines as weight vectors, if they were solved on a linear kernel's features.
+  std::optional<Expansion> primal{};
 };
 
 /// Warns if a machine reaches the iteration cap. `warm`, trained on the same problem with another

@@ -29,9 +29,16 @@ class Image {  // NOLINT(bugprone-exception-escape): copying may throw, and is n
   Image() = default;
   explicit Image(Shape shape)
       : shape_(shape), pixels_(shape.channels * shape.height, shape.width) {}
-  Image(Shape shape, std::span<const float> planar) : Image(shape) {
+  Image(Shape shape, std::span<const float> planar) : Image(uninitialized(shape)) {
     require(planar.size() == shape.size(), planar.size(), " values do not fill the image");
     std::copy(planar.begin(), planar.end(), pixels_.data());
+  }
+  /// For a caller that writes every pixel.
+  static Image uninitialized(Shape shape) {
+    Image image;
+    image.shape_ = shape;
+    image.pixels_ = Matrix<float>::uninitialized(shape.channels * shape.height, shape.width);
+    return image;
   }
 
   [[nodiscard]] Shape shape() const { return shape_; }

@@ -41,6 +41,8 @@ class Vectors {
 
   /// One at a time.
   [[nodiscard]] VectorSet items() const;
+  /// One row: in place if it is stored as floats, and otherwise in `scratch`.
+  [[nodiscard]] std::span<const float> row(size_t i, Matrix<float>& scratch) const;
   /// All at once.
   [[nodiscard]] SharedMatrix matrix(const Progress& progress = {}) const;
   /// For rows too many to restore or copy at once: visit(first row, rows).

@@ -33,8 +33,6 @@ class Gram {
   [[nodiscard]] Matrix<float> rows(const Indices& wanted) const;
   /// The Gram matrix of some of the samples: values if this is stored, and otherwise a view.
   [[nodiscard]] Gram subset(const Indices& samples) const;
-  /// v K, for a few rows v, without storing K.
-  [[nodiscard]] Matrix<float> times(ConstView<float> v) const;
   /// The rows x for which this is x x^T, if the kernel is linear; otherwise null.
   [[nodiscard]] const Vectors* features() const;
 

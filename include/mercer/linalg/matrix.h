@@ -11,8 +11,8 @@
 #include <type_traits>
 #include <utility>
 
+#include "mercer/core/buffer.h"
 #include "mercer/core/error.h"
-#include "mercer/core/memory.h"
 
 namespace mercer {
 

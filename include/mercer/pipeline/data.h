@@ -24,6 +24,7 @@ enum class Reuse {
 };
 
 class Data;
+class HeldSets;
 struct KernelTerm;
 
 /// Samples as a kernel sees them; kernel_samples.h has the functions that make and use them.
@@ -73,6 +74,9 @@ class Data {
   [[nodiscard]] Indices input_rows() const;
   /// Without those numbers.
   [[nodiscard]] Data anonymous() const;
+  /// For a stage that learns from a sample: costly descriptors that are read through the result
+  /// are held until they are read through this.
+  [[nodiscard]] Data holding() const;
 
   [[nodiscard]] ImageSet images() const;
   [[nodiscard]] DescriptorSets descriptors() const;
@@ -102,6 +106,7 @@ class Data {
     Samples samples;
     uint64_t key;
     std::optional<Vectors> stored{};
+    std::shared_ptr<HeldSets> held{};
   };
 
   template <class Set>

@@ -182,6 +182,16 @@ struct Routines {
   void (*quantize)(uint8_t* q, float factor, const float* x, size_t n);
   /// x = factor * (q - 64)
   void (*restore)(float* x, float factor, const uint8_t* q, size_t n);
+  /// q = 255 x. Returns whether from_bytes gives x back.
+  bool (*to_bytes)(uint8_t* q, const float* x, size_t n);
+  /// Plane c of x, which has n values, becomes every `channels`-th q from the c-th on, over 255.
+  void (*from_bytes)(float* x, const uint8_t* q, size_t channels, size_t n);
+  /// q = round(factor * x), and x = factor * q
+  void (*to_shorts)(int16_t* q, float factor, const float* x, size_t n);
+  void (*from_shorts)(float* x, float factor, const int16_t* q, size_t n);
+  /// x . y, and y += factor * x, for floats x and doubles y
+  double (*wide_dot)(const float* x, const double* y, size_t n);
+  void (*wide_add_scaled)(double* y, double factor, const float* x, size_t n);
 
   /// Each row x becomes softmax(factor * (x + bias)). Returns the sum of the rows' log-sum-exp.
   double (*softmax_rows)(float* x, size_t rows, size_t cols, const float* bias, float factor);

@@ -72,6 +72,15 @@ void add_scaled(Y&& y, Element<Y> factor, const X& x) {
   reals<Element<Y>>().add_scaled(y.data(), factor, x.data(), y.size());
 }
 
+/// `dot` and `add_scaled` for floats x and doubles y.
+inline double wide_dot(std::span<const float> x, std::span<const double> y) {
+  return routines().wide_dot(x.data(), y.data(), x.size());
+}
+
+inline void wide_add_scaled(std::span<double> y, double factor, std::span<const float> x) {
+  routines().wide_add_scaled(y.data(), factor, x.data(), y.size());
+}
+
 /// x = factor * x + offset
 template <class X>
 void scale(X&& x, Element<X> factor, Element<X> offset = 0) {

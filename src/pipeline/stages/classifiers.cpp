@@ -26,7 +26,7 @@ struct SvmStep : KernelSolver {
     options("balanced", settings.balanced, "divides c by each class's relative size");
     options("tolerance", settings.smo.tolerance, {1e-9, 1}, "on the KKT conditions");
     options("iterations", settings.smo.iterations, {1, 1e15},
-            "the cap on SMO's steps; reaching it gives a warning");
+            "the cap on the solver's steps; reaching it gives a warning");
     options("shrinking", settings.smo.shrinking, "sets settled coefficients aside");
   }
   void prepare(const std::vector<Chain>& /*members*/) override {
@@ -43,7 +43,7 @@ struct SvmStep : KernelSolver {
     svm = train_svm(gram, rows.labels, settings, context.progress,
                     start != nullptr && start->problem == problem ? &start->svm : nullptr);
     found("support rows", svm.machines.support.size());
-    return std::exchange(svm.machines, {});
+    return std::exchange(svm.primal, {}).value_or(std::exchange(svm.machines, {}));
   }
   [[nodiscard]] Matrix<float> finished(Matrix<float> values) const override {
     return svm.rule.scores(values);
@@ -139,7 +139,7 @@ struct SoftmaxStep : Learner {
 std::vector<Stage> classifier_stages() {
   using enum Kind;
   return {
-      stage<SvmStep>("svm", {kernel}, scores, "Support vector machines, trained by SMO."),
+      stage<SvmStep>("svm", {kernel}, scores, "Support vector machines, trained by SMO or, if linear and large, on the features."),
       stage<RidgeStep>("ridge", {kernel}, scores,
                        "Kernel ridge regression, on class indicators or on numbers."),
       stage<LogisticStep>("logistic", {kernel}, scores, "Kernel logistic regression."),

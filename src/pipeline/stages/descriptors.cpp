@@ -97,7 +97,7 @@ struct PatchesStep : BlindLearner {
     return set;
   }
   void learn(const Data& data, Context& context) override {
-    projection = fit_pca(sample_descriptors(patches.cut(data).map([this](DescriptorSet set) {
+    projection = fit_pca(sample_descriptors(patches.cut(data.holding()).map([this](DescriptorSet set) {
                            return normalized(std::move(set));
                          }),
                                             samples, context.seed),
@@ -128,7 +128,7 @@ struct CknStep : BlindLearner, WithVocabulary {
     options("pool", pool, pixel_count, "how many times coarser the resulting grid is");
   }
   void learn(const Data& data, Context& context) override {
-    layer = {sample_descriptors(patches.cut(data), filters.samples, context.seed), alpha,
+    layer = {sample_descriptors(patches.cut(data.holding()), filters.sample_size(), context.seed), alpha,
              filters.kmeans(context), context.progress};
   }
   Data apply(const Data& data, Context& context) const override {

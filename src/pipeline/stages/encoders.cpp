@@ -51,7 +51,7 @@ struct VocabularyStep : EncoderStep {
     EncoderStep::declare(options);
   }
   [[nodiscard]] Matrix<float> sample(const Data& data, const Context& context) const {
-    return sample_descriptors(data.descriptors(), words.samples, context.seed);
+    return sample_descriptors(data.holding().descriptors(), words.sample_size(), context.seed);
   }
   [[nodiscard]] Codebook cluster(const Data& data, const Context& context) const {
     return fit_kmeans(sample(data, context), words.kmeans(context), context.progress);

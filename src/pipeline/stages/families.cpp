@@ -27,7 +27,7 @@ void declare_count(Options& options, ComponentCount& count) {
 void VocabularyOptions::declare(Options& options) {
   options("k", k, {1, 1e6}, "the size of the vocabulary");
   options("iterations", iterations, {0, 1e5}, "of learning it");
-  options("samples", samples, sample_count, "the most descriptors to learn it from");
+  options("samples", samples, sample_count, "the most descriptors to learn it from; 4,000 to a word suffice");
 }
 
 }  // namespace mercer

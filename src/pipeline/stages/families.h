@@ -36,6 +36,7 @@ struct VocabularyOptions {
   size_t k, iterations = 20, samples = 100'000;
 
   void declare(Options& options);
+  [[nodiscard]] size_t sample_size() const { return std::min(samples, 4000 * k); }
   [[nodiscard]] KMeansOptions kmeans(const Context& context) const {
     return {.k = k, .iterations = iterations, .seed = context.seed};
   }

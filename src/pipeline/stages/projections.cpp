@@ -39,7 +39,7 @@ struct PcaStep : ProjectionStep {
     settings.whiten = whiten ? 1 : 0;
     projection =
         data.kind() == Kind::descriptors
-            ? fit_pca(sample_descriptors(data.descriptors(), samples, context.seed), settings)
+            ? fit_pca(sample_descriptors(data.holding().descriptors(), samples, context.seed), settings)
             : fit_pca(*data.matrix(context), settings);
   }
 };
