@@ -86,8 +86,9 @@ LinearSvm solve_linear_svm(const Vectors& x, const SmoProblem& problem, const Sm
   const size_t width = x.width();
   const bool hessian_fits = Gram::fits(4 * width);
   constexpr double most_readings = 10'000;
+  const double newtons_cost = std::min(std::floor(width * (width / 4000.0)), width / 4.0);  // in readings
   const bool converged =
-      descend(state, hessian_fits ? width / 4.0 : most_readings, options, progress) ||
+      descend(state, hessian_fits ? newtons_cost : most_readings, options, progress) ||
       (hessian_fits && finish_by_newton(state, options, progress));
 
   balance(state.dual);

@@ -120,9 +120,9 @@ void score_by_prototypes(Solved& ridge, const Gram& gram, const Matrix<float>& i
 
 RidgeSolver ridge_solver(const Gram& gram, double penalty) {
   const Vectors* x = gram.features();
-  // A step of conjugate gradients only reads a linear kernel's features, and a fair penalty keeps
-  // the steps few.
-  if (x != nullptr && std::min(x->size(), x->width()) > 8192 && penalty >= 0.01)
+  // A step of conjugate gradients only reads the features or the Gram matrix, and a fair penalty
+  // keeps the steps few.
+  if (std::min(gram.size(), x != nullptr ? x->width() : SIZE_MAX) > 8192 && penalty >= 0.01)
     return RidgeSolver::iterative;
   if (x != nullptr && x->width() < x->size() && Gram::fits(x->width()) && x->fit_as_matrix())
     return RidgeSolver::primal;

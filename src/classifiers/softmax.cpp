@@ -9,59 +9,87 @@
 namespace mercer {
 namespace {
 
+/// Turns each column of scores, one row for each class, into the derivatives of its loss. Returns
+/// the sum of those losses.
+double to_errors(Matrix<float>& scores, std::span<const size_t> truths) {
+  std::vector<float> peaks(scores.cols(), -HUGE_VALF), totals(scores.cols());
+  for (size_t k = 0; k < scores.rows(); ++k) simd::raise_to(peaks, scores.row(k));
+  add_to_rows(scores, -1, peaks);
+  double loss = 0;
+  for (size_t i = 0; i < truths.size(); ++i) loss -= scores(truths[i], i);
+  simd::exp(scores.flat());
+  for (size_t k = 0; k < scores.rows(); ++k) simd::add_scaled(totals, 1, scores.row(k));
+  simd::routines().log(totals.data(), totals.size());
+  loss += simd::sum(totals);
+  simd::exp(totals, -1);
+  for (size_t k = 0; k < scores.rows(); ++k) simd::multiply(scores.row(k), totals);
+  for (size_t i = 0; i < truths.size(); ++i) scores(truths[i], i) -= 1;
+  return loss;
+}
+
 /// The mean loss of some rows. The parameters are a row of weights per class, then the biases.
 struct CrossEntropy {
-  const Matrix<float>& x;
-  const Labels& labels;
+  ConstView<float> x;
+  std::span<const size_t> truths;
+  size_t classes;
 
-  [[nodiscard]] ConstView<float> weights(const std::vector<float>& parameters) const {
-    return {parameters.data(), labels.class_count(), x.cols()};
+  [[nodiscard]] CrossEntropy of_rows(size_t begin, size_t end) const {
+    return {x.row_range(begin, end), truths.subspan(begin, end - begin), classes};
+  }
+  [[nodiscard]] size_t weight_count() const { return classes * x.cols(); }
+
+  /// The sum of the losses. Adds that of their gradients, unless `gradient` is empty.
+  double add(const PackedMatrix& weights, std::span<const float> biases, std::span<float> gradient) const {
+    Matrix<float> errors = to_matrix(transposed(product(x, weights)));
+    for (size_t k = 0; k < classes; ++k) simd::scale(errors.row(k), 1, biases[k]);
+    const double loss = to_errors(errors, truths);
+    if (gradient.empty()) return loss;
+    multiply(errors, x, {gradient.data(), classes, x.cols()}, add_to);
+    for (size_t k = 0; k < classes; ++k) gradient[weight_count() + k] += simd::sum(errors.row(k));
+    return loss;
   }
 
-  /// Also writes each row's derivative with respect to its scores.
-  double loss(const std::vector<float>& parameters, const Indices& rows,
-              Matrix<float>& errors) const {
-    const size_t classes = labels.class_count();
-    const float* bias = &parameters[classes * x.cols()];
-    const Matrix<float> scores = product(x, transposed(weights(parameters)));
-    errors = Matrix<float>(x.rows(), classes);
-    double total = 0;
-    for (const size_t i : rows) {
-      const size_t truth = labels.classes[i];
-      std::ranges::copy(scores.row(i), &errors(i, 0));
-      total += simd::routines().softmax_rows(&errors(i, 0), 1, classes, bias, 1) -
-               scores(i, truth) - bias[truth];
-      errors(i, truth) -= 1;
-    }
-    simd::scale(errors.flat(), 1.0F / rows.size());
-    return total / rows.size();
+  /// A batch of rows is read for its gradient while it is still in the cache. The threads' shares
+  /// are fixed, so that the sums do not depend on their number.
+  double loss(const std::vector<float>& parameters, std::span<float> gradient = {}) const {
+    const PackedMatrix weights(transposed(View(parameters.data(), classes, x.cols())));
+    const size_t batch = round_up(std::min(std::max(rows_per_task(x.cols()), 2 * classes), 480UZ), 6);
+    const size_t shares = std::clamp<size_t>(memory_budget() / 64 / parameters.size(), 1, 16);
+    const size_t share = round_up(divide_up(x.rows(), shares), 4 * batch);
+    std::vector<double> losses(divide_up(x.rows(), share));
+    auto gradients = Matrix<float>::uninitialized(losses.size(), gradient.size());
+    parallel_ranges(x.rows(), share, [&](size_t first, size_t last) {
+      const std::span<float> own = gradients.row(first / share);
+      std::ranges::fill(own, 0);
+      for (size_t begin = first; begin < last; begin += batch) {
+        losses[first / share] += of_rows(begin, std::min(last, begin + batch))
+                                     .add(weights, std::span(parameters).last(classes), own);
+      }
+    });
+    std::ranges::fill(gradient, 0);
+    for (size_t s = 0; s < losses.size(); ++s) simd::add_scaled(gradient, 1.0F / x.rows(), gradients.row(s));
+    return simd::sum(losses) / x.rows();
   }
 
-  [[nodiscard]] Objective objective(const Indices& rows, double penalty) const {
-    return [this, rows, lambda = static_cast<float>(penalty / rows.size())](
+  [[nodiscard]] Objective objective(double penalty) const {
+    return [*this, lambda = static_cast<float>(penalty / x.rows())](
                const std::vector<float>& parameters, std::vector<float>& gradient) {
-      Matrix<float> errors;
-      const double value = loss(parameters, rows, errors);
-      const std::span<const float> w(parameters.data(), errors.cols() * x.cols());
-      multiply(transposed(errors), x, {gradient.data(), errors.cols(), x.cols()});
+      const double value = loss(parameters, gradient);
+      const std::span<const float> w(parameters.data(), weight_count());
       simd::add_scaled(std::span(gradient).first(w.size()), lambda, w);
-      std::ranges::copy(column_means(errors), &gradient[w.size()]);
-      simd::scale(std::span(gradient).subspan(w.size()), static_cast<float>(x.rows()));
       return value + lambda * simd::dot(w, w) / 2;
     };
   }
 };
 
-size_t best_stopping_point(const CrossEntropy& model, std::vector<float> parameters,
+/// The rows from `trained_on` on are held out.
+size_t best_stopping_point(const CrossEntropy& model, size_t trained_on, std::vector<float> parameters,
                            const SoftmaxOptions& options) {
-  const Split split =
-      stratified_holdout(model.labels, options.holdout, options.seed, options.copies);
-  if (split.held_out.empty()) return options.iterations;
+  if (trained_on == model.x.rows()) return options.iterations;
   size_t iteration = 0, best = 1;
   double lowest = HUGE_VAL;
-  minimize(model.objective(split.training, options.penalty), parameters, [&](double) {
-    Matrix<float> errors;
-    const double loss = model.loss(parameters, split.held_out, errors);
+  minimize(model.of_rows(0, trained_on).objective(options.penalty), parameters, [&](double) {
+    const double loss = model.of_rows(trained_on, model.x.rows()).loss(parameters);
     ++iteration;
     if (loss < lowest) std::tie(lowest, best) = std::pair(loss, iteration);
     return iteration < std::min(options.iterations, best + options.patience);
@@ -76,23 +104,31 @@ Expansion train_softmax(ConstView<float> x, const Labels& labels, const SoftmaxO
   labels.require_learnable(x.rows());
   // Centred rows of unit variance make the penalty and the first step independent of units.
   const std::vector<float> mean = column_means(x);
-  Matrix<float> rows = centred(x, mean);
+  const Split split = stratified_holdout(labels, options.holdout, options.seed, options.copies);
+  Indices order = split.training;
+  order.append_range(split.held_out);
+  // In whole vectors, which a product reads in place.
+  Matrix<float> rows(x.rows(), round_up(x.cols(), simd::blocks<float>().lanes));
+  for_each_row(x.rows(), x.cols(), [&](size_t i) {
+    std::ranges::transform(x.row(order[i]), mean, rows.row(i).begin(), std::minus());
+  });
   const float spread = std::sqrt(simd::sum(squared_row_norms(rows)) / x.rows());
   require(std::isfinite(spread), "the values are too large for softmax; the data needs scaling");
   const float unit = spread > 0 ? 1 / spread : 0;
   simd::scale(rows.flat(), unit);
 
-  const CrossEntropy model{rows, labels};
   const size_t classes = labels.class_count();
-  std::vector<float> parameters(classes * (x.cols() + 1));
-  const size_t iterations = best_stopping_point(model, parameters, options);
+  const Indices truths = pick(labels.classes, order);
+  const CrossEntropy model{rows, truths, classes};
+  std::vector<float> parameters(model.weight_count() + classes);
+  const size_t iterations = best_stopping_point(model, split.training.size(), parameters, options);
   size_t iteration = 0;
-  minimize(model.objective(all_indices(x.rows()), options.penalty), parameters, [&](double value) {
+  minimize(model.objective(options.penalty), parameters, [&](double value) {
     progress.report({"softmax", "loss", ++iteration, value});
     return iteration < iterations;
   });
 
-  Expansion scores{.coefficients = to_matrix(transposed(model.weights(parameters))),
+  Expansion scores{.coefficients = to_matrix(transposed(View(parameters.data(), classes, x.cols(), rows.cols()))),
                    .bias = {parameters.end() - classes, parameters.end()},
                    .primal = true};
   simd::scale(scores.coefficients.flat(), unit);

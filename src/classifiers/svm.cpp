@@ -138,7 +138,9 @@ Svm train_svm(const Gram& gram, const Labels& labels, const SvmOptions& options,
                    text("the machines for ", sides.size(), " classes"));
 
   const std::vector<Contest> all = contests(svm.rule);
-  const auto pairs = pairwise && !linear ? std::optional(PairGrams(gram, sides)) : std::nullopt;
+  auto pairs = warm != nullptr ? warm->pairs : nullptr;
+  if (!pairs && pairwise && !linear) pairs = std::make_shared<PairGrams>(gram, sides);
+  if (options.more_to_come) svm.pairs = pairs;
   Matrix<float> weights(all.size(), linear ? gram.features()->width() : 0);
   svm.solutions.resize(all.size());
   Meter meter(progress, "SVM", all.size());

@@ -6,15 +6,14 @@
 #include <cstring>
 #include <memory>
 
+#include "blocks.h"
 #include "mercer/core/cgroup.h"
 #include "mercer/system/system.h"
 
 namespace mercer {
 namespace {
 
-constexpr size_t cache_line = 64;
 constexpr ptrdiff_t scratch_allowance = 16'000'000;  // for what threads keep between calls
-constexpr size_t mapped_from = 8UZ << 20;
 
 std::atomic<size_t> chosen_budget = 0;
 std::atomic<ptrdiff_t> in_use = 0;
@@ -70,28 +69,14 @@ void require_square_fits(size_t rows, size_t copies, std::string_view what, size
 void* allocate_aligned(size_t bytes) {
   if (bytes > memory_left())
     throw OverBudget("an array", bytes, "; try fewer rows or smaller images");
+  void* storage = obtain_block(bytes);
   count(static_cast<ptrdiff_t>(bytes));
-  if (bytes >= mapped_from) {
-    if (void* storage = system::allocate_pages(bytes)) return storage;
-    count(-static_cast<ptrdiff_t>(bytes));
-    throw std::bad_alloc();
-  }
-  // Aligned operator new fragments the heap when each image asks for the same few sizes, so we
-  // align by hand and keep the offset in the byte before.
-  auto* block = static_cast<unsigned char*>(::operator new(bytes + cache_line));
-  const size_t offset = cache_line - reinterpret_cast<uintptr_t>(block) % cache_line;
-  block[offset - 1] = static_cast<unsigned char>(offset);
-  return block + offset;
+  return storage;
 }
 
 void free_aligned(void* storage, size_t bytes) noexcept {
   count(-static_cast<ptrdiff_t>(bytes));
-  if (bytes >= mapped_from) {
-    system::free_pages(storage, bytes);
-    return;
-  }
-  auto* aligned = static_cast<unsigned char*>(storage);
-  ::operator delete(aligned - aligned[-1]);
+  return_block(storage, bytes);
 }
 
 }  // namespace mercer

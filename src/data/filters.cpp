@@ -38,14 +38,28 @@ Matrix<float> filter(ConstView<float> plane, std::span<const float> down,
   require(down.size() == across.size() && down.size() % 2 == 1,
           "filters need the same odd number of taps");
   const auto correlate = simd::routines().filter;
-  // Run over the padded rows as one long line: what wraps round lands in the margins.
-  Matrix<float> wide = padded(plane, down.size() / 2, border);
-  auto columns = Matrix<float>::uninitialized(plane.rows(), wide.cols());
-  const size_t length = columns.flat().size();
-  correlate(columns.data(), length, wide.data(), wide.cols(), down.data(), down.size());
-  correlate(wide.data(), length - (across.size() - 1), columns.data(), 1, across.data(),
-            across.size());
-  return Matrix<float>(wide.block(0, 0, plane.rows(), plane.cols()));
+  const size_t height = plane.rows(), width = plane.cols(), radius = down.size() / 2;
+  auto result = Matrix<float>::uninitialized(height, width);
+  Matrix<float> line(1, width + 2 * radius);
+  std::vector<float> folded;
+  for (size_t y = 0; y < height; ++y) {
+    const size_t above = radius - std::min(radius, y), below = radius - std::min(radius, height - 1 - y);
+    std::span<const float> taps = down.subspan(above, down.size() - above - below);
+    if (border == Border::repeat && above + below > 0) {  // Taps past the border fall on it.
+      folded.assign_range(taps);
+      folded.front() += simd::sum(down.first(above));
+      folded.back() += simd::sum(down.last(below));
+      taps = folded;
+    }
+    correlate(&line(0, radius), width, &plane(y + above - radius, 0), plane.stride(), taps.data(),
+              taps.size());
+    if (border == Border::repeat) {
+      std::fill_n(line.data(), radius, line(0, radius));
+      std::fill_n(line.data() + radius + width, radius, line(0, radius + width - 1));
+    }
+    correlate(&result(y, 0), width, line.data(), 1, across.data(), across.size());
+  }
+  return result;
 }
 
 Matrix<float> gaussian_blur(ConstView<float> plane, double sigma) {

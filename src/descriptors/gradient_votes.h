@@ -1,6 +1,7 @@
 // How SIFT walks a window of gradients and adds their votes quickly. sift.cpp has what they mean.
 #pragma once
 
+#include "mercer/linalg/scratch.h"
 #include "mercer/simd/simd.h"
 #include "scale_space.h"
 
@@ -42,77 +43,63 @@ struct Reach {
   std::vector<float> weights;
 };
 
-/// Calls visit(dx, dy, vote, turns) for each gradient in the window around an extremum. The vote is
-/// its length times exp(-(dx^2 + dy^2) / 2 sigma^2).
-template <class Window, class Visit>
-void visit_gradients(const Gradients& field, const Extremum& at, Window window, float sigma,
-                     Visit visit) {
+/// A window's pixels on one line of the image.
+struct Line {
+  float first_dx, dy, weight;
+  const float *weights, *lengths, *turns;
+  int length;
+};
+
+inline void copy_line(float* __restrict dx, float* __restrict dy, float* __restrict turns,
+                      float* __restrict votes, Line line) {
+  for (int j = 0; j < line.length; ++j) {
+    dx[j] = line.first_dx + j;
+    dy[j] = line.dy;
+    turns[j] = line.turns[j];
+    votes[j] = line.weight * line.weights[j] * line.lengths[j];
+  }
+}
+
+/// The gradients in a window around an extremum. The vote of each is its length times
+/// exp(-(dx^2 + dy^2) / 2 sigma^2). The result lasts until the thread's next call.
+template <class Window>
+simd::GradientVotes gradients_in(const Gradients& field, const Extremum& at, Window window, float sigma) {
   const Reach down(at.y, window.radius, sigma, field.turns.rows()),
       across(at.x, window.radius, sigma, field.turns.cols());
   const float left = across.first - at.x;
   const auto column = [&](float dx) {
-    return static_cast<size_t>(std::clamp<float>(dx - left + 1, 0, across.weights.size()));
+    return static_cast<int>(std::clamp<float>(dx - left + 1, 0, across.weights.size()));
   };
+  thread_local Scratch scratch;
+  const View<float> all = scratch.view(4, down.weights.size() * across.weights.size() + 1);
+  size_t count = 0;
   for (size_t i = 0; i < down.weights.size(); ++i) {
     const size_t y = down.first + i;
-    const float *lengths = &field.magnitude(y, across.first),
-                *turns = &field.turns(y, across.first);
-    const float dy = y - at.y, weight = down.weights[i];
-    const auto [least, greatest] = window.span(dy);
-    for (int j = column(least), end = column(greatest); j < end; ++j)
-      visit(left + j, dy, weight * across.weights[j] * lengths[j], turns[j]);
+    const auto [least, greatest] = window.span(y - at.y);
+    const int begin = column(least), length = column(greatest) - begin;
+    if (length <= 0) continue;
+    copy_line(&all(0, count), &all(1, count), &all(2, count), &all(3, count),
+              {left + begin, y - at.y, down.weights[i], &across.weights[begin],
+               &field.magnitude(y, across.first + begin), &field.turns(y, across.first + begin), length});
+    count += length;
   }
+  return {&all(0, 0), &all(1, 0), &all(2, 0), &all(3, 0), count};
 }
 
-/// Shares each vote among the two nearest columns, rows and directions, by its nearness to each.
-class TrilinearHistogram {
- public:
-  static constexpr size_t bins = 8;
-  /// A column and a row, in which the cells' centres are 1 to `cells`; and a bin, up to two turns.
-  using Place [[gnu::vector_size(16)]] = float;
-
-  explicit TrilinearHistogram(size_t cells)
-      : cells_(cells), side_(cells + 1), squares_(side_ * side_ * depth) {
-    const float limit = std::nextafter(static_cast<float>(side_), 0.0F);
-    last_ = Place{limit, limit, 2 * bins};
-  }
-
-  void add(Place place, float vote) {
-    using Whole [[gnu::vector_size(16)]] = int32_t;
-    constexpr Corners left_ones{1, 0, 1, 0}, rightwards{-1, 1, -1, 1}, top_ones{1, 1, 0, 0},
-        downwards{-1, -1, 1, 1};
-    place = place > 0 ? place : 0;  // Clamping only catches rounding.
-    place = place < last_ ? place : last_;
-    const Whole whole = __builtin_convertvector(place, Whole);
-    const Place part = place - __builtin_convertvector(whole, Place);
-    const Corners shares =
-        vote * (left_ones + part[0] * rightwards) * (top_ones + part[1] * downwards);
-    const Corners upper = shares * part[2];
-    Corners* const pair = &squares_[(whole[1] * side_ + whole[0]) * depth + whole[2] % bins];
-    pair[0] += shares - upper;
-    pair[1] += upper;
-  }
-
-  /// Cell after cell, row by row.
-  void add_to(std::span<float> values) const {
-    for (size_t cell = 0; cell < cells_ * cells_; ++cell) {
+/// The cells' histograms, row by row, from the sums of a simd::TurnedHistogram. A cell's centre is
+/// the corner of four of its squares.
+inline void add_squares(const Matrix<float>& sums, size_t cells, std::span<float> values) {
+  constexpr size_t bins = 8;
+  for (size_t row = 0; row < cells; ++row) {
+    for (size_t column = 0; column < cells; ++column) {
+      float* histogram = &values[(row * cells + column) * bins];
       for (size_t k = 0; k < 4; ++k) {
-        const Corners* square =
-            &squares_[((cell / cells_ + 1 - k / 2) * side_ + cell % cells_ + 1 - k % 2) * depth];
-        for (size_t bin = 0; bin < depth; ++bin) values[cell * bins + bin % bins] += square[bin][k];
+        const size_t square = (row + 1 - k / 2) * (cells + 1) + column + 1 - k % 2;
+        for (size_t bin = 0; bin < bins; ++bin)
+          histogram[bin] += sums(square * bins + bin, k) + sums(square * bins + (bin + bins - 1) % bins, 4 + k);
       }
     }
   }
-
- private:
-  /// The shares of the four cells around a point lie side by side, so that one vector adds them
-  /// all.
-  using Corners [[gnu::vector_size(16)]] = float;
-  static constexpr size_t depth = bins + 1;  ///< with room for what spills over
-
-  size_t cells_, side_;
-  std::vector<Corners> squares_;
-  Place last_{};
-};
+}
 
 }  // namespace mercer

@@ -8,17 +8,18 @@
 namespace mercer {
 namespace {
 
-constexpr size_t direction_bins = 36, descriptor_bins = TrilinearHistogram::bins;
+constexpr size_t direction_bins = 36, descriptor_bins = 8;
 constexpr float cell_sigmas = 3;
 
 /// The peaks of the histogram of directions around an extremum, in turns.
 std::vector<float> directions(const Gradients& field, const Extremum& at) {
   constexpr size_t n = direction_bins;
   std::array<float, n> raw{}, smooth{};
-  visit_gradients(field, at, Disc{4.5F * at.sigma + 1}, 1.5F * at.sigma,
-                  [&](float, float, float vote, float turns) {
-                    raw[static_cast<uint32_t>(turns * 2 * n + 1) / 2 % n] += vote;
-                  });
+  const simd::GradientVotes near = gradients_in(field, at, Disc{4.5F * at.sigma + 1}, 1.5F * at.sigma);
+  for (size_t i = 0; i < near.count; ++i) {
+    const auto nearest = static_cast<uint32_t>(near.turns[i] * n + 0.5F);
+    raw[nearest < n ? nearest : 0] += near.votes[i];
+  }
   for (size_t b = 0; b < n; ++b) {
     smooth[b] = 6 * raw[b] + 4 * (raw[(b + 1) % n] + raw[(b + n - 1) % n]) + raw[(b + 2) % n] +
                 raw[(b + n - 2) % n];
@@ -42,17 +43,11 @@ void describe(const Gradients& field, const Extremum& at, float direction, size_
   const float middle = (cells + 1) / 2.0F;
   const TurnedSquare square{cosine, sine, middle,
                             middle * width * width * (std::abs(cosine) + std::abs(sine))};
-  // In the keypoint's frame, a gradient has
-  //   column = middle + cosine dx + sine dy,   row = middle - sine dx + cosine dy,
-  //   bin = 8 (turns - direction), modulo 8.
-  const TrilinearHistogram::Place centre{middle, middle, (1 - direction) * descriptor_bins},
-      per_dx{cosine, -sine}, per_dy{sine, cosine}, per_turn{0, 0, descriptor_bins};
-  TrilinearHistogram histogram(cells);
-  visit_gradients(field, at, square, width * cells / 2,
-                  [&](float dx, float dy, float vote, float turns) {
-                    histogram.add(centre + dy * per_dy + dx * per_dx + turns * per_turn, vote);
-                  });
-  histogram.add_to(descriptor);
+  Matrix<float> sums((cells + 1) * (cells + 1) * descriptor_bins, 8);
+  simd::routines().trilinear_votes(
+      {sums.data(), static_cast<int32_t>(cells + 1), middle, cosine, sine, direction},
+      gradients_in(field, at, square, width * cells / 2));
+  add_squares(sums, cells, descriptor);
 }
 
 }  // namespace

@@ -1,15 +1,12 @@
 #include "mercer/io/csv.h"
 
 #include <algorithm>
-#include <array>
 #include <atomic>
-#include <bit>
 #include <cmath>
-#include <cstring>
 #include <map>
 
 #include "mercer/core/parallel.h"
-#include "mercer/system/system.h"
+#include "plain_number.h"
 
 namespace mercer {
 namespace {
@@ -73,70 +70,6 @@ bool looks_like_formula(std::string_view name) {
   name.remove_prefix(std::min(name.size(), name.find_first_not_of('\'')));
   const auto value = parse_number(name);
   return name.find_first_of("=+-@\t\r") == 0 && !(value && std::isfinite(*value));
-}
-
-/// Appends the digits that begin eight bytes to `number`, and returns their count. Three
-/// multiplications join neighbours into pairs, fours and one (Lemire, "Number parsing at a gigabyte
-/// per second", 2021).
-int append_digits(const char* eight, uint64_t& number) {
-  static constexpr std::array<uint32_t, 9> tens{1,       10,        100,        1000,       10'000,
-                                                100'000, 1'000'000, 10'000'000, 100'000'000};
-  constexpr uint64_t each_byte = 0x0101010101010101;
-  uint64_t word = 0;
-  std::memcpy(&word, eight, sizeof word);
-  word ^= '0' * each_byte;
-  const int count =
-      std::countr_zero((word | (word + (128 - 10) * each_byte)) & (128 * each_byte)) / 8;
-  if (count == 0) return 0;
-  word <<= 64 - 8 * count;
-  word = (word * (1 + (10 << 8)) >> 8) & 0x00ff00ff00ff00ff;
-  word = (word * (1 + (100 << 16)) >> 16) & 0x0000ffff0000ffff;
-  number = number * tens[count] + (word * (1 + (uint64_t{10'000} << 32)) >> 32);
-  return count;
-}
-
-/// Reads [-]digits[.digits][e[+-]digits] when one exact multiplication or division gives the
-/// correctly rounded double (Clinger, 1990); std::from_chars, at twice the time, takes the rest.
-const char* read_number(const char* const begin, const char* const end, double& value) {
-  static constexpr std::array powers{1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                     1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-                                     1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
-  const char* at = begin;
-  const auto read_digits = [&](uint64_t& number) {
-    const char* first = at;
-    for (; at != end && static_cast<unsigned>(*at - '0') < 10; ++at)
-      number = 10 * number + (*at - '0');
-    return at - first;
-  };
-  const auto skip = [&](char c) {
-    const int found = at != end && *at == c ? 1 : 0;
-    at += found;
-    return found;
-  };
-  uint64_t mantissa = 0, exponent = 0;
-  const int negative = skip('-');
-  const auto whole = read_digits(mantissa);
-  ptrdiff_t decimals = 0;
-  if (skip('.') != 0) {
-    if (end - at >= 8) decimals = append_digits(at, mantissa);
-    at += decimals;
-    decimals += read_digits(mantissa);
-  }
-  bool simple = whole > 0 && whole + decimals <= 15;
-  int64_t power = -decimals;
-  if (skip('e') != 0 || skip('E') != 0) {
-    const int sign = skip('-') != 0 ? -1 : (skip('+'), 1);
-    const auto digits = read_digits(exponent);
-    simple = simple && digits > 0 && digits <= 3;
-    power += sign * static_cast<int64_t>(exponent % 1000);
-  }
-  if (simple && std::abs(power) <= 22) {
-    const auto digits = static_cast<double>(static_cast<int64_t>(mantissa) * (1 - 2 * negative));
-    value = power < 0 ? digits / powers[-power] : digits * powers[power];
-    return at;
-  }
-  const auto [stop, error] = system::read_double(begin, end, value);
-  return error == std::errc{} ? stop : nullptr;
 }
 
 }  // namespace
@@ -273,12 +206,11 @@ bool Csv::read_plain(size_t line, float* values, size_t count) const {
   const char* const end = at + lines_[line].content.size();
   for (size_t i = 0; i < count; ++i) {
     while (at != end && *at == ' ') ++at;
-    double value = 0;
+    float value = 0;
     at = read_number(at, end, value);
-    if (at == nullptr || !(std::abs(value) <= __FLT_MAX__) || (at != end && *at != separator_))
-      return false;
+    if (at == nullptr || (at != end && *at != separator_)) return false;
     if (at != end) ++at;
-    values[i] = static_cast<float>(value) + 0.0F;  // -0 becomes 0
+    values[i] = value + 0.0F;  // -0 becomes 0
   }
   return at == end;
 }

@@ -43,18 +43,19 @@ struct Feed {
 
 template <class Sample>
 Image load(Sample* (*loader)(const stbi_io_callbacks*, void*, int*, int*, int*, int),
-           std::string_view bytes, const std::string& name) {
+           std::string_view bytes, const std::string& name, bool padded = false) {
   static constexpr stbi_io_callbacks callbacks{Feed::read, Feed::skip, Feed::is_empty};
   Feed feed{bytes};
   int width = 0, height = 0, stored = 0;
   const std::unique_ptr<Sample, void (*)(void*)> samples(
-      loader(&callbacks, &feed, &width, &height, &stored, 0), stbi_image_free);
+      loader(&callbacks, &feed, &width, &height, &stored, padded ? 4 : 0), stbi_image_free);
   require(samples != nullptr && !feed.ran_out, name, " is a damaged or truncated image");
   const auto channels = static_cast<size_t>(stored);
   Image image = Image::uninitialized({static_cast<size_t>(height), static_cast<size_t>(width), channels});
   const size_t area = image.shape().area();
   if constexpr (sizeof(Sample) == 1) {
-    simd::routines().from_bytes(image.flat().data(), samples.get(), channels, area);
+    for (size_t c = 0; c < channels; ++c)
+ simd::routines().from_bytes(image.flat(c).data(), samples.get() + c, padded ? 4 : channels, area);
   } else {
     for (size_t i = 0; i < area * channels; ++i)
       image.flat(i % channels)[i / channels] = samples.get()[i] / 65535.0F;
@@ -82,9 +83,11 @@ Image decode_with_stb(std::string_view bytes, const std::string& name) {
   require_supported(shape, name);
   require(shape.area() / 10'000 <= bytes.size(), name, " is damaged: it is too short for ",
           shape.name());
+  // stb converts a JPEG's colours with vector instructions only into pixels of four bytes.
+  const bool padded = bytes.starts_with(jpeg_signature) && stored == 3;
   return stbi_is_16_bit_from_memory(data, length) != 0
              ? load(stbi_load_16_from_callbacks, bytes, name)
-             : load(stbi_load_from_callbacks, bytes, name);
+             : load(stbi_load_from_callbacks, bytes, name, padded);
 }
 
 std::string encode_png(const Image& image) {

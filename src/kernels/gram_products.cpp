@@ -25,6 +25,7 @@ float round_to_shorts(const Matrix<float>& k, int16_t* shorts) {
 }  // namespace
 
 GramProducts::GramProducts(const Gram& gram, double slack) : gram_(gram) {
+  if (gram.stored()) return;
   if (gram.features() != nullptr) {
     features_ = gram.features()->gathered();
     return;
@@ -92,6 +93,7 @@ void GramProducts::add(size_t t, ConstView<float> v, Matrix<float>& sums) const 
 }
 
 Matrix<float> GramProducts::operator()(ConstView<float> v) const {
+  if (gram_.stored()) return to_matrix(transposed(product(gram_.values(), transposed(v))));
   if (tiles_.empty()) return features_.projections(features_.combinations(v));
   // The groups of tiles are fixed, so that the sums do not depend on the threads.
   const size_t bytes = v.rows() * v.cols() * sizeof(float);

@@ -5,6 +5,25 @@
 #include "mercer/linalg/rows.h"
 
 namespace mercer {
+namespace {
+
+/// Of deviation 1 / sigma, by the method of Box and Muller.
+void draw_normal(std::span<float> values, float sigma, Random& random) {
+  std::vector<float> radii(values.size());
+  for (size_t i = 0; i < values.size(); ++i) {
+    const uint64_t bits = random.next();
+    radii[i] = static_cast<float>(static_cast<int32_t>(bits >> 40) + 1) * 0x1p-24F;
+    values[i] = static_cast<float>(static_cast<int32_t>(bits)) * (std::numbers::pi_v<float> * 0x1p-31F);
+  }
+  simd::routines().log(radii.data(), radii.size());
+  simd::scale(radii, -2);
+  simd::signed_power(radii, 0.5);
+  simd::routines().cos(values.data(), values.size());
+  simd::multiply(values, radii);
+  simd::scale(values, 1 / sigma);
+}
+
+}  // namespace
 
 Expansion fit_nystrom(const Gram& gram, size_t landmarks, uint64_t seed) {
   const Indices chosen = Random(seed).sample(gram.size(), landmarks);
@@ -21,7 +40,7 @@ FourierFeatures::FourierFeatures(std::vector<float> origin, size_t count, double
   auto w = Matrix<float>::uninitialized(count, origin.size());
   for_each_row(count, w.cols(), [&](size_t j) {
     Random random(seed, j);
-    for (float& value : w.row(j)) value = static_cast<float>(random.normal() / sigma);
+    draw_normal(w.row(j), static_cast<float>(sigma), random);
     phases_[j] = static_cast<float>(random.uniform(0, 2 * std::numbers::pi));
   });
   frequencies_ = {std::move(origin), std::move(w)};

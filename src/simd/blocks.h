@@ -141,8 +141,30 @@ template <class T>
   }
 }
 
+// A colour image's three channels would leave most of a square empty. The compiler vectorises these.
+template <class T>
+void split_triples(const T* in, size_t n, T* __restrict a, T* __restrict b, T* __restrict c) {
+  for (size_t i = 0; i < n; ++i) {
+    a[i] = in[3 * i];
+    b[i] = in[3 * i + 1];
+    c[i] = in[3 * i + 2];
+  }
+}
+
+template <class T>
+void join_triples(const T* in, size_t in_stride, size_t n, T* __restrict out) {
+  for (size_t i = 0; i < n; ++i) {
+    for (size_t k = 0; k < 3; ++k) out[3 * i + k] = in[k * in_stride + i];
+  }
+}
+
 template <class T>
 void transpose(const T* in, size_t in_stride, size_t rows, size_t cols, T* out, size_t out_stride) {
+  if (cols == 3 && in_stride == 3)
+    return split_triples(in, rows, out, out + out_stride, out + 2 * out_stride);
+  if (rows == 3 && out_stride == 3) return join_triples(in, in_stride, cols, out);
+  if ((cols == 1 && in_stride == 1) || (rows == 1 && out_stride == 1))
+    return copy(in, 0, 1, rows * cols, out, 0);
   sweep<T>(rows, [=](size_t i, size_t height) {
     sweep<T>(cols, [=](size_t j, size_t width) {
       transpose_square(in + i * in_stride + j, in_stride, height, width, out + j * out_stride + i,

@@ -61,6 +61,8 @@ inline void signed_power(float* x, float power, size_t n) {
   });
 }
 
+inline void log(float* x, size_t n) { map(x, x, n, logarithm); }
+
 inline void tanh(float* x, size_t n) {
   map(x, x, n, [](Floats v) {
     const Floats decay = exponential(-2 * magnitude(v));

@@ -10,6 +10,7 @@
 #include "rows.h"
 #include "secular.h"
 #include "smo.h"
+#include "trilinear.h"
 #include "winograd.h"
 
 namespace mercer::simd {
@@ -31,6 +32,7 @@ extern constexpr Routines MERCER_ROUTINES{
     .chi_squared = block_of<float, ChiSquared>,
     .exp = exp,
     .signed_power = signed_power,
+    .log = log,
     .tanh = tanh,
     .cos = cos,
     .raise_to = raise_to,
@@ -59,6 +61,7 @@ extern constexpr Routines MERCER_ROUTINES{
     .interpolate = interpolate,
     .polar = polar,
     .vote = vote,
+    .trilinear_votes = trilinear_votes,
     .lead_over = lead_over,
     .smo_update = smo_update,
     .smo_largest_gain = smo_largest_gain,

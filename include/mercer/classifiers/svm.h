@@ -26,6 +26,7 @@ struct SvmOptions {
   std::vector<double> class_weights{};  ///< multiply C, class by class; empty means all 1
   bool balanced = false;                ///< also divide C by each class's relative size
   SmoOptions smo{};
+  bool more_to_come = false;  ///< the result holds on to the kernel values, for warm starts
 };
 
 /// From the machines' values to a score for each class. The predicted class has the largest.
@@ -48,6 +49,7 @@ struct Svm {
   std::vector<SmoSolution> solutions;  ///< of each machine
   /// The same machines as weight vectors, if they were solved on a linear kernel's features.
   std::optional<Expansion> primal{};
+  std::shared_ptr<const class PairGrams> pairs{};  ///< if `more_to_come`
 };
 
 /// Warns if a machine reaches the iteration cap. `warm`, trained on the same problem with another

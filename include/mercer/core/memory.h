@@ -1,4 +1,5 @@
 // The memory budget. All matrices and images together never take more than the budget and 16 MB.
+// Freed ones are kept for reuse, up to a thirty-second of the budget or 256 MB.
 #pragma once
 
 #include <cstddef>

@@ -122,6 +122,22 @@ struct WeightedRows {
   const float* v;
 };
 
+/// Gradients around a point: their offsets from it, their directions and their votes.
+struct GradientVotes {
+  const float *dx, *dy, *turns, *votes;
+  size_t count;
+};
+
+/// A histogram of side x side squares, with 8 bins of directions in each. A gradient falls at
+///   column = middle + cosine dx + sine dy,  row = middle - sine dx + cosine dy,
+///   bin = 8 (turns - direction), modulo 8.
+/// A bin has eight sums: for the square's corners row by row at this bin, then at the next.
+struct TurnedHistogram {
+  float* sums;
+  int32_t side;
+  float middle, cosine, sine, direction;
+};
+
 /// An index and the value that won it.
 struct Choice {
   size_t index;
@@ -167,6 +183,8 @@ struct Routines {
   void (*exp)(float* y, float factor, const float* x, float offset, size_t n);
   /// x = sign(x) |x|^power
   void (*signed_power)(float* x, float power, size_t n);
+  /// x = log(x), for normal, positive x
+  void (*log)(float* x, size_t n);
   /// x = tanh(x)
   void (*tanh)(float* x, size_t n);
   /// x = cos(x)
@@ -184,8 +202,8 @@ struct Routines {
   void (*restore)(float* x, float factor, const uint8_t* q, size_t n);
   /// q = 255 x. Returns whether from_bytes gives x back.
   bool (*to_bytes)(uint8_t* q, const float* x, size_t n);
-  /// Plane c of x, which has n values, becomes every `channels`-th q from the c-th on, over 255.
-  void (*from_bytes)(float* x, const uint8_t* q, size_t channels, size_t n);
+  /// x[i] = q[i * stride] / 255
+  void (*from_bytes)(float* x, const uint8_t* q, size_t stride, size_t n);
   /// q = round(factor * x), and x = factor * q
   void (*to_shorts)(int16_t* q, float factor, const float* x, size_t n);
   void (*from_shorts)(float* x, float factor, const int16_t* q, size_t n);
@@ -234,6 +252,8 @@ struct Routines {
   /// lengths[i], shared between the two bins around turns[i] * bins_per_turn, modulo `bins`.
   void (*vote)(float* histograms, size_t stride, int32_t bins, float bins_per_turn,
                const float* turns, const float* lengths, size_t n);
+  /// Shares each vote among a bin's eight sums, by its nearness to each.
+  void (*trilinear_votes)(const TurnedHistogram& histogram, const GradientVotes& gradients);
   /// y[i] = how far x[i] lies outside the range of others[0][i], others[1][i], ...
   void (*lead_over)(float* y, const float* x, const float* const* others, size_t other_count,
                     size_t n);

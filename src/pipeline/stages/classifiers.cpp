@@ -40,6 +40,7 @@ struct SvmStep : KernelSolver {
     problem = key_of(rows.key(), hash_of(bytes_of(std::span(rows.labels.classes))),
                      static_cast<int>(settings.multiclass), settings.smo.squared_hinge,
                      settings.balanced, hash_of(bytes_of(std::span(settings.class_weights))));
+    settings.more_to_come = rows.reuse == Reuse::everything && gram.fits();
     svm = train_svm(gram, rows.labels, settings, context.progress,
                     start != nullptr && start->problem == problem ? &start->svm : nullptr);
     found("support rows", svm.machines.support.size());
