@@ -54,16 +54,29 @@ Solved with_chosen_penalty(const std::function<Attempt(double)>& attempt, const 
   return best;
 }
 
+/// Whether conjugate gradients would take under half the multiplications of an exact solver.
+bool iteration_pays(const Gram& gram, double penalty, size_t outputs, double tolerance) {
+  const Vectors* x = gram.stored() ? nullptr : gram.features();
+  const double n = gram.size(), side = x != nullptr ? std::min<double>(n, x->width()) : n;
+  if (side <= 3000) return false;
+  const double steps = -0.03 * std::log(tolerance) * std::sqrt(n / penalty);  // as with image features
+  const double columns = std::max<size_t>(outputs, 14), factoring = side * side * side / 6;
+  if (x == nullptr) return 2 * steps * columns * n * n < factoring;
+  const double values = n * x->width(), product = values * side / (x->quantized() ? 4 : 2);
+  return 2 * values * (2 * steps * columns + landmark_count(gram)) < product + factoring;
+}
+
 Solved solve_ridge(const Gram& gram, const Matrix<float>& targets, const RidgeOptions& options,
-                  const Progress& progress) {
+                  double tolerance, const Progress& progress) {
   const size_t n = gram.size();
-  const RidgeSolver likely = ridge_solver(gram, options.penalty.value_or(first_penalty));
-  if (likely == RidgeSolver::dual)
+  const RidgeSolver likely = ridge_solver(gram, options.penalty.value_or(first_penalty), targets.cols(), tolerance);
+  const Indices sample = rows_to_leave_out(n, options.copies);
+  const bool leaves_all_out = sample.size() == n && (!options.penalty || options.prototypes);
+  if (likely == RidgeSolver::dual || (likely == RidgeSolver::iterative && leaves_all_out))
     static_cast<void>(gram.values());  // The samples below then only read.
   gram.require_informative();
   const double variance = kernel_variance(gram);
   const size_t copies = options.copies;
-  const Indices sample = rows_to_leave_out(n, copies);
 
   Solved ridge{.penalty = options.penalty.value_or(0)};
   if (!options.penalty && likely == RidgeSolver::primal && 2 * gram.features()->width() <= n) {
@@ -86,7 +99,7 @@ Solved solve_ridge(const Gram& gram, const Matrix<float>& targets, const RidgeOp
     if (sample.size() == n) return ridge;
   }
   const double lambda = ridge.penalty * variance;
-  const RidgeSolver solver = ridge_solver(gram, ridge.penalty);
+  const RidgeSolver solver = ridge_solver(gram, ridge.penalty, targets.cols(), tolerance);
   if (solver == RidgeSolver::primal) {
     ridge.scores = PrimalRidge(*gram.features()->matrix(), targets).solve(lambda);
   } else if (solver == RidgeSolver::dual) {
@@ -95,7 +108,7 @@ Solved solve_ridge(const Gram& gram, const Matrix<float>& targets, const RidgeOp
     if (options.prototypes && sample.size() == n) ridge.errors = solved.left_out_errors(copies);
   } else {
     auto [coefficients, bias] =
-        with_intercept(solve_iteratively(gram, with_ones(targets), lambda, progress));
+        with_intercept(solve_iteratively(gram, with_ones(targets), lambda, tolerance, progress));
     ridge.scores = Expansion::from_dense(coefficients, bias);
   }
   return ridge;
@@ -118,12 +131,9 @@ void score_by_prototypes(Solved& ridge, const Gram& gram, const Matrix<float>& i
 
 }  // namespace
 
-RidgeSolver ridge_solver(const Gram& gram, double penalty) {
+RidgeSolver ridge_solver(const Gram& gram, double penalty, size_t outputs, double tolerance) {
   const Vectors* x = gram.features();
-  // A step of conjugate gradients only reads the features or the Gram matrix, and a fair penalty
-  // keeps the steps few.
-  if (std::min(gram.size(), x != nullptr ? x->width() : SIZE_MAX) > 8192 && penalty >= 0.01)
-    return RidgeSolver::iterative;
+  if (iteration_pays(gram, penalty, outputs, tolerance)) return RidgeSolver::iterative;
   if (x != nullptr && x->width() < x->size() && Gram::fits(x->width()) && x->fit_as_matrix())
     return RidgeSolver::primal;
   return gram.fits() ? RidgeSolver::dual : RidgeSolver::iterative;
@@ -152,7 +162,7 @@ Ridge train_ridge(const Gram& gram, const Labels& labels, const RidgeOptions& op
     const std::vector<float> shares = column_means(indicators);
     for (size_t i = 0; options.balanced && i < labels.size(); ++i)
       indicators(i, labels.classes[i]) /= shares[labels.classes[i]] * shares.size();
-    Solved ridge = solve_ridge(gram, indicators, options, progress);
+    Solved ridge = solve_ridge(gram, indicators, options, class_tolerance, progress);
     if (options.prototypes)
       score_by_prototypes(ridge, gram, indicators, labels.classes, options.copies);
     return {std::move(ridge.scores), ridge.penalty};
@@ -163,7 +173,7 @@ Ridge train_ridge(const Gram& gram, const Labels& labels, const RidgeOptions& op
           labels.targets.rows(), " targets");
   // The intercept would absorb the means too, but at the cost of the differences' digits.
   const std::vector<float> means = column_means(labels.targets);
-  Solved ridge = solve_ridge(gram, centred(labels.targets, means), options, progress);
+  Solved ridge = solve_ridge(gram, centred(labels.targets, means), options, number_tolerance, progress);
   simd::add_scaled(ridge.scores.bias, 1, means);
   return {std::move(ridge.scores), ridge.penalty};
 }

@@ -12,10 +12,7 @@ class Preconditioner {
  public:
   Preconditioner(const Gram& gram, double lambda) {
     const Indices rows = all_indices(gram.size());
-    // More landmarks save steps, which cost little if the kernel is linear.
-    const size_t most = gram.features() != nullptr ? 1000 : 2000;
-    const size_t landmarks = std::clamp<size_t>(memory_budget() / 32 / rows.size(), 16, most);
-    z_ = fit_nystrom(gram, landmarks, 0).evaluate(gram, rows, rows);
+    z_ = fit_nystrom(gram, landmark_count(gram), 0).evaluate(gram, rows, rows);
     // In floats the subtraction below cannot resolve a smaller lambda.
     factor_ = scatter(z_, std::vector<float>(z_.cols()));
     factor_with_ridge(factor_, std::max(lambda, 1e-5 * factor_(0, 0)));
@@ -34,11 +31,16 @@ class Preconditioner {
 
 }  // namespace
 
+// More landmarks save steps, but a step is cheap beside them.
+size_t landmark_count(const Gram& gram) {
+  const size_t wanted = std::clamp<size_t>(gram.size() / 40, 100, 1000);
+  return std::clamp<size_t>(memory_budget() / 32 / gram.size(), 16, wanted);
+}
+
 // Each right-hand side is a row here, with its own step lengths.
 Matrix<float> solve_iteratively(const Gram& gram, const Matrix<float>& b, double lambda,
-                                const Progress& progress) {
+                                double tolerance, const Progress& progress) {
   constexpr size_t most_iterations = 500;
-  constexpr double tolerance = 1e-3;
   const Preconditioner precondition(gram, lambda);
   const GramProducts times_gram(gram, lambda / 4);
   Matrix<float> residual = to_matrix(transposed(b));

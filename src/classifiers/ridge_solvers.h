@@ -15,7 +15,9 @@ std::pair<Matrix<float>, std::vector<float>> with_intercept(const Matrix<float>&
 /// (K + lambda I)^-1 b by conjugate gradients, preconditioned by a Nystroem approximation of K
 /// (Cutajar, Osborne, Cunningham and Filippone, "Preconditioning kernel matrices", 2016).
 Matrix<float> solve_iteratively(const Gram& gram, const Matrix<float>& b, double lambda,
-                                const Progress& progress);
+                                double tolerance, const Progress& progress);
+/// The rank of that approximation.
+size_t landmark_count(const Gram& gram);
 
 /// Adds lambda to the diagonal, then factors.
 void factor_with_ridge(Matrix<float>& matrix, double lambda);

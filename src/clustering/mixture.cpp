@@ -20,6 +20,18 @@ struct Moments {
     log_likelihood += part.log_likelihood;
   }
 
+  /// As if each row had come with its reflection, for a mixture that is its own.
+  void add_reflections(const Reflection& reflect) {
+    const Moments own = *this;
+    const size_t d = reflect.size();
+    for (size_t k = 0; k < masses.size(); ++k) {
+      const size_t twin = (k + masses.size() / 2) % masses.size();
+      masses[k] += own.masses[twin];
+      reflect.add(sums.row(k), own.sums.row(twin));
+      reflect.add(sums.row(k).subspan(d), own.sums.row(twin).subspan(d), true);
+    }
+  }
+
   std::vector<float> masses;
   Matrix<float> sums;
   double log_likelihood = 0;
@@ -96,6 +108,59 @@ GaussianMixture from_clusters(const Codebook& centres, ConstView<float> x,
   return {weights, centres.words(), variances};
 }
 
+/// Of each row and its reflection, the one on the same side of a plane between them. The plane lies
+/// across the value in which the two differ most.
+Matrix<float> on_one_side(ConstView<float> x, const Reflection& reflect) {
+  Matrix<float> folded = reflect(x);
+  std::vector<float> spreads(x.cols());
+  for (size_t i = 0; i < x.rows(); ++i) {
+    for (size_t j = 0; j < x.cols(); ++j) spreads[j] += std::abs(x(i, j) - folded(i, j));
+  }
+  const size_t j = std::ranges::max_element(spreads) - spreads.begin();
+  for (size_t i = 0; i < x.rows(); ++i) {
+    if (x(i, j) > folded(i, j)) std::ranges::copy(x.row(i), folded.row(i).begin());
+  }
+  return folded;
+}
+
+GaussianMixture with_twins(const GaussianMixture& half, const Reflection& reflect) {
+  const size_t k = half.size();
+  std::vector<float> weights = half.weights();
+  weights.append_range(half.weights());
+  simd::scale(weights, 0.5);
+  Matrix<float> means(2 * k, half.dimension()), variances = means;
+  copy<float>(half.means(), means.row_range(0, k));
+  copy<float>(half.variances(), variances.row_range(0, k));
+  for (size_t j = 0; j < k; ++j) {
+    reflect.add(means.row(k + j), means.row(j));
+    reflect.add(variances.row(k + j), variances.row(j), true);
+  }
+  return {weights, means, variances};
+}
+
+/// `reflect` is null for an ordinary mixture.
+GaussianMixture fit(ConstView<float> x, const Reflection* reflect, const MixtureOptions& options,
+                    const Progress& progress) {
+  const Matrix<float> folded = reflect != nullptr ? on_one_side(x, *reflect) : Matrix<float>();
+  const ConstView<float> clustered = reflect != nullptr ? folded : x;
+  const Codebook centres = fit_kmeans(
+      clustered, {.k = options.k, .iterations = options.kmeans_iterations, .seed = options.seed});
+  std::vector<float> floors = variance_floors(x, options.floor);
+  GaussianMixture mixture = from_clusters(centres, clustered, floors);
+  if (reflect != nullptr) {
+    mixture = with_twins(mixture, *reflect);
+    simd::raise_to(floors, pick(floors, reflect->places));
+  }
+  Meter meter(progress, "EM", options.iterations);
+  for (size_t iteration = 1; iteration <= options.iterations; ++iteration, meter.advance()) {
+    Moments moments = expect(mixture, x);
+    progress.report({"EM", "mean log-likelihood", iteration, moments.log_likelihood / x.rows()});
+    if (reflect != nullptr) moments.add_reflections(*reflect);
+    mixture = maximise(mixture, moments, floors);
+  }
+  return mixture;
+}
+
 }  // namespace
 
 GaussianMixture::GaussianMixture(std::vector<float> weights, Matrix<float> means,
@@ -140,17 +205,12 @@ GaussianMixture::Assignment GaussianMixture::assign(ConstView<float> x, double t
 
 GaussianMixture fit_mixture(ConstView<float> x, const MixtureOptions& options,
                             const Progress& progress) {
-  const Codebook centres = fit_kmeans(
-      x, {.k = options.k, .iterations = options.kmeans_iterations, .seed = options.seed});
-  const std::vector<float> floors = variance_floors(x, options.floor);
-  GaussianMixture mixture = from_clusters(centres, x, floors);
-  Meter meter(progress, "EM", options.iterations);
-  for (size_t iteration = 1; iteration <= options.iterations; ++iteration, meter.advance()) {
-    const Moments moments = expect(mixture, x);
-    progress.report({"EM", "mean log-likelihood", iteration, moments.log_likelihood / x.rows()});
-    mixture = maximise(mixture, moments, floors);
-  }
-  return mixture;
+  return fit(x, nullptr, options, progress);
+}
+
+GaussianMixture fit_mirrored_mixture(ConstView<float> x, const Reflection& reflect,
+                                     const MixtureOptions& options, const Progress& progress) {
+  return fit(x, &reflect, options, progress);
 }
 
 }  // namespace mercer

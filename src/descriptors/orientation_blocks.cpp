@@ -30,6 +30,14 @@ std::vector<float> triangle_taps(size_t cell) {
   return taps;
 }
 
+/// A direction t becomes half a turn less t.
+Reflection block_reflection(const BlockLayout& layout, size_t planes) {
+  const size_t bins = layout.bins, half_turn = layout.is_signed ? bins / 2 : 0;
+  Reflection cell{.signs = std::vector<float>(planes * bins, 1)};
+  for (size_t j = 0; j < planes * bins; ++j) cell.places.push_back(j / bins * bins + (bins + half_turn - j % bins) % bins);
+  return Reflection::of_grid(layout.cells, cell);
+}
+
 }  // namespace
 
 std::vector<Gradients> channel_gradients(const Image& image) {
@@ -63,6 +71,8 @@ DescriptorSet orientation_blocks(std::span<const Gradients> planes, const BlockL
     }
   }
   auto set = DescriptorSet::uninitialized(grid, cell_count * depth);
+  if (!layout.is_signed || layout.bins % 2 == 0)
+    set.reflection = [layout, count = planes.size()] { return block_reflection(layout, count); };
   for (size_t i = 0; i < grid.down.count; ++i) {
     for (size_t down = 0; down < layout.cells; ++down) {
       const size_t y = grid.down.start(i) + down * layout.cell;

@@ -74,4 +74,23 @@ Projection fit_pca(ConstView<float> x, const PcaOptions& options) {
   return {std::move(mean), std::move(pairs.vectors)};
 }
 
+std::pair<Projection, Reflection> fit_mirrored_pca(ConstView<float> x, const Reflection& reflect,
+                                                   const PcaOptions& options) {
+  auto both = Matrix<float>::uninitialized(2 * x.rows(), x.cols());
+  copy<float>(x, both.row_range(0, x.rows()));
+  copy<float>(reflect(x), both.row_range(x.rows(), both.rows()));
+  const Projection plain = fit_pca(both, options);
+  // Rounding mixes even and odd directions of nearly equal variance, so each keeps its larger part.
+  Matrix<float> directions = plain.directions();
+  const Matrix<float> reflected = reflect(directions);
+  std::vector<float> signs;
+  for (size_t i = 0; i < directions.rows(); ++i) {
+    const std::span<float> v = directions.row(i);
+    const float length = simd::norm(v);
+    simd::add_scaled(v, signs.emplace_back(simd::dot(v, reflected.row(i)) < 0 ? -1 : 1), reflected.row(i));
+    simd::scale(v, length / simd::norm(v));
+  }
+  return {{plain.origin(), std::move(directions)}, Reflection::of_signs(std::move(signs))};
+}
+
 }  // namespace mercer

@@ -211,8 +211,13 @@ inline Words add_byte_products(Words sum, Words a, Words b) {
   asm("vpdpbusd %2, %1, %0" : "+v"(sum) : "v"(a), "v"(b));
   return sum;
 #elif defined(__AVX2__)
-  return sum + Words(_mm256_madd_epi16(_mm256_maddubs_epi16(__m256i(a), __m256i(b)),
-                                       _mm256_set1_epi16(1)));
+  // The tile leaves one register free, so the ones must stay in memory.
+  static constexpr Words ones = Words{} + 0x00010001;
+  Words pairs;
+  asm("vpmaddubsw %3, %2, %1; vpmaddwd %4, %1, %1; vpaddd %1, %0, %0"
+      : "+x"(sum), "=&x"(pairs)
+      : "x"(a), "x"(b), "m"(ones));
+  return sum;
 #else
   using Halves = Vector<uint16_t>;
   const auto pairs =

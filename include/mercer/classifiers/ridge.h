@@ -34,9 +34,13 @@ struct Ridge {
 
 enum class RidgeSolver { primal, dual, iterative };
 
+/// Conjugate gradients stop at this relative residual: class scores need fewer digits than numbers.
+constexpr double class_tolerance = 1e-2, number_tolerance = 1e-4;
+
 /// Primal if the kernel is linear and the features are fewer than the rows; preconditioned
-/// conjugate gradients if that is quicker or neither square matrix fits in memory.
-RidgeSolver ridge_solver(const Gram& gram, double penalty);
+/// conjugate gradients if that is much quicker or neither square matrix fits in memory.
+RidgeSolver ridge_solver(const Gram& gram, double penalty, size_t outputs = 10,
+                         double tolerance = class_tolerance);
 
 /// On the labels' targets, or else on indicators of their classes.
 Ridge train_ridge(const Gram& gram, const Labels& labels, const RidgeOptions& options = {},

@@ -7,6 +7,7 @@
 // posteriors are Q = softmax(Z A + b), and the new moments are Q^T Z.
 #pragma once
 
+#include "mercer/data/reflection.h"
 #include "mercer/core/progress.h"
 #include "mercer/linalg/product.h"
 
@@ -57,5 +58,9 @@ struct MixtureOptions {
 /// Reports the mean log-likelihood before each iteration.
 GaussianMixture fit_mixture(ConstView<float> x, const MixtureOptions& options = {},
                             const Progress& progress = {});
+
+/// A mixture that is its own mirror image: of its 2k components, k + j is the reflection of j.
+GaussianMixture fit_mirrored_mixture(ConstView<float> x, const Reflection& reflect,
+                                     const MixtureOptions& options, const Progress& progress = {});
 
 }  // namespace mercer

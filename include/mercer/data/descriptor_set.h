@@ -5,6 +5,7 @@
 
 #include "mercer/core/progress.h"
 #include "mercer/data/image.h"
+#include "mercer/data/reflection.h"
 
 namespace mercer {
 
@@ -50,6 +51,8 @@ struct DescriptorSet {
   Matrix<float> values;     ///< a descriptor in each row; there may be none
   std::vector<float> x, y;  ///< their centres, from 0 to 1 across the image
   size_t grid_columns = 0;  ///< if they form one grid, row by row; otherwise 0
+  /// Empty unless the mirror image's descriptors follow from these.
+  std::function<Reflection()> reflection{};
 };
 
 using DescriptorSets = LazySet<DescriptorSet>;

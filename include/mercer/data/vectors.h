@@ -29,6 +29,7 @@ class Vectors {
   [[nodiscard]] size_t size() const;
   [[nodiscard]] size_t width() const;
   [[nodiscard]] bool in_memory() const { return floats_ || bytes_; }
+  [[nodiscard]] bool quantized() const { return bytes_ != nullptr; }
   /// Whether `matrix` would leave the memory budget room for a solver.
   [[nodiscard]] bool fit_as_matrix() const;
 

@@ -44,4 +44,10 @@ class FisherEncoder {
   Matrix<float> precisions_;  ///< 1 / sigma
 };
 
+/// Under a mixture that is its own mirror image, the mirror image's vector has the same terms: each
+/// component's are its twin's, reflected, in the opposite cell. So the sum of the two vectors
+/// repeats itself. From an image's vector, this gives the first half of that sum.
+Matrix<float> with_mirror_image(const Matrix<float>& vector, const Reflection& reflect,
+                                const FisherOptions& options, const Pooling& pooling = {});
+
 }  // namespace mercer

@@ -6,6 +6,7 @@
 // The directions are the leading eigenvectors of the covariance of the rows.
 #pragma once
 
+#include "mercer/data/reflection.h"
 #include "mercer/linalg/eigen.h"
 #include "mercer/linalg/product.h"
 
@@ -49,5 +50,10 @@ struct PcaOptions {
 };
 
 Projection fit_pca(ConstView<float> x, const PcaOptions& options = {});
+
+/// Of the rows and their reflections. Each component is then even or odd, so the result includes how
+/// the projections are reflected.
+std::pair<Projection, Reflection> fit_mirrored_pca(ConstView<float> x, const Reflection& reflect,
+                                                   const PcaOptions& options = {});
 
 }  // namespace mercer

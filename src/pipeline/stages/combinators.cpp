@@ -54,7 +54,10 @@ struct MirrorStep : Learner {
   std::optional<Chain> chain;
   FittedChain fitted;
 
-  void declare(Options& options) override { declare_views(options, views); }
+  void declare(Options& options) override {
+    options("flip", views.mirror, "false leaves the mirror images to `fisher(mirror=true)`");
+    declare_views(options, views);
+  }
   void prepare(const std::vector<Chain>& members) override {
     chain = members[0];
     traits_ = {.learns = members[0].learns(), .runs_members = true};

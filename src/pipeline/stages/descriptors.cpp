@@ -77,7 +77,7 @@ struct PatchesStep : BlindLearner {
   double floor = 0.3;
   PcaOptions pca{.whiten = 1, .floor = 0.1};
   size_t samples = 100'000;
-  Projection projection;
+  DescriptorProjection map;
 
   void declare(Options& options) override {
     patches.declare(options);
@@ -88,6 +88,7 @@ struct PatchesStep : BlindLearner {
     options("components", pca.count.components, {0, 1e6},
             "the most components to keep; 0 keeps all");
     options("samples", samples, sample_count, "the most patches to learn the whitening from");
+    map.declare(options);
   }
   void prepare(const std::vector<Chain>& /*members*/) override {
     if (pca.whiten == 0 && pca.count.components == 0) traits_.learns = Learns::nothing;
@@ -97,20 +98,17 @@ struct PatchesStep : BlindLearner {
     return set;
   }
   void learn(const Data& data, Context& context) override {
-    projection = fit_pca(sample_descriptors(patches.cut(data.holding()).map([this](DescriptorSet set) {
-                           return normalized(std::move(set));
-                         }),
-                                            samples, context.seed),
-                         pca);
+    map.learn_pca(patches.cut(data.holding()).map([this](DescriptorSet set) { return normalized(std::move(set)); }),
+                  samples, pca, context.seed);
   }
   Data apply(const Data& data, Context& context) const override {
     return each(data, patches.cut(data), context, [this](DescriptorSet set) {
       set = normalized(std::move(set));
-      if (traits_.learns != Learns::nothing) set.values = projection(set.values);
+      if (traits_.learns != Learns::nothing) set = map(std::move(set));
       return set;
     });
   }
-  void archive(Archive& archive) override { archive(projection); }
+  void archive(Archive& archive) override { map.fields(archive); }
 };
 
 struct CknStep : BlindLearner, WithVocabulary {

@@ -100,7 +100,9 @@ struct RidgeCodeStep : VocabularyStep {
 struct FisherStep : VocabularyStep, WithVocabulary {
   FisherOptions settings;
   size_t start = MixtureOptions{}.kmeans_iterations;
+  bool mirror = false;
   FisherEncoder encoder;
+  Reflection reflect;
 
   FisherStep() { words = {.k = 64, .iterations = 10}; }
   void declare(Options& options) override {
@@ -110,22 +112,26 @@ struct FisherStep : VocabularyStep, WithVocabulary {
     options("variances", settings.variances, "includes the terms of its variances");
     options("temperature", settings.temperature, {0.01, 1000}, "divides the log-posteriors");
     options("threshold", settings.threshold, fraction, "smaller posteriors count as zero");
+    options("mirror", mirror, "adds the mirror image's vector, at no cost: each of the k words has a mirrored twin");
   }
   void learn(const Data& data, Context& context) override {
-    encoder = {fit_mixture(sample(data, context),
-                           {.k = words.k,
-                            .iterations = words.iterations,
-                            .kmeans_iterations = start,
-                            .seed = context.seed},
-                           context.progress),
-               settings};
+    const MixtureOptions options{.k = words.k, .iterations = words.iterations, .kmeans_iterations = start, .seed = context.seed};
+    if (mirror) reflect = reflection_of(data.descriptors());
+    const Matrix<float> x = sample(data, context);
+    encoder = {mirror ? fit_mirrored_mixture(x, reflect, options, context.progress)
+                      : fit_mixture(x, options, context.progress), settings};
   }
   [[nodiscard]] Matrix<float> encode(const DescriptorSet& set) const override {
-    return encoder(set, pooling);
+    Matrix<float> vector = encoder(set, pooling);
+    if (mirror) vector = with_mirror_image(vector, reflect, settings, pooling);
+    return vector;
   }
   void archive(Archive& archive) override {
     GaussianMixture mixture = encoder.mixture();
     archive(mixture);
+    if (mirror) archive(reflect);
+    require(!mirror || (reflect.size() == mixture.dimension() && mixture.size() % 2 == 0),
+            "the mixture does not match its reflection");
     if (archive.reading()) encoder = {mixture, settings};
   }
   [[nodiscard]] const Matrix<float>& vocabulary() const override {

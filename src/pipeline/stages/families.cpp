@@ -24,6 +24,35 @@ void declare_count(Options& options, ComponentCount& count) {
           "keeps no more components than explain this share of the variance");
 }
 
+Reflection reflection_of(const DescriptorSets& sets) {
+  const auto known = sets[0].reflection;
+  require(static_cast<bool>(known),
+          "mirror=true needs descriptors from dsift, hog or patches of images, with mirror=true on "
+          "each stage since that learns");
+  return known();
+}
+
+void DescriptorProjection::declare(Options& options) {
+  options("mirror", mirror, "learns from the mirror images too, as `fisher(mirror=true)` needs");
+}
+
+void DescriptorProjection::learn_pca(const DescriptorSets& sets, size_t samples,
+                                     const PcaOptions& options, uint64_t seed) {
+  if (mirror) {
+    const Reflection reflect = reflection_of(sets);
+    std::tie(projection, reflection) = fit_mirrored_pca(sample_descriptors(sets, samples, seed), reflect, options);
+  } else {
+    projection = fit_pca(sample_descriptors(sets, samples, seed), options);
+  }
+}
+
+DescriptorSet DescriptorProjection::operator()(DescriptorSet set) const {
+  set.values = projection(set.values);
+  set.reflection = nullptr;
+  if (mirror) set.reflection = [known = reflection] { return known; };
+  return set;
+}
+
 void VocabularyOptions::declare(Options& options) {
   options("k", k, {1, 1e6}, "the size of the vocabulary");
   options("iterations", iterations, {0, 1e5}, "of learning it");

@@ -42,6 +42,24 @@ struct VocabularyOptions {
   }
 };
 
+/// Refuses descriptors whose mirror images are not known.
+Reflection reflection_of(const DescriptorSets& sets);
+
+/// A projection of descriptors, which may keep what is known of their mirror images.
+struct DescriptorProjection {
+  Projection projection;
+  bool mirror = false;
+  Reflection reflection;  ///< of the result
+
+  void declare(Options& options);
+  void learn_pca(const DescriptorSets& sets, size_t samples, const PcaOptions& options, uint64_t seed);
+  DescriptorSet operator()(DescriptorSet set) const;
+  void fields(Archive& archive) {
+    archive(projection);
+    if (mirror) archive(reflection);
+  }
+};
+
 /// A learner that is never given the labels.
 struct BlindLearner : Learner {
   BlindLearner() : Learner(Learns::from_rows) {}

@@ -10,17 +10,14 @@ namespace {
 
 /// Applies a learned Projection to each descriptor, or to each vector.
 struct ProjectionStep : Learner {
-  Projection projection;
+  DescriptorProjection map;
 
   using Learner::Learner;
   Data apply(const Data& data, Context& context) const override {
-    if (data.kind() == Kind::vectors) return output(data, share(projection(*data.matrix(context))));
-    return each(data, data.descriptors(), context, [this](DescriptorSet set) {
-      set.values = projection(set.values);
-      return set;
-    });
+    if (data.kind() == Kind::vectors) return output(data, share(map.projection(*data.matrix(context))));
+    return each(data, data.descriptors(), context, [this](DescriptorSet set) { return map(std::move(set)); });
   }
-  void archive(Archive& archive) override { archive(projection); }
+  void archive(Archive& archive) override { map.fields(archive); }
 };
 
 struct PcaStep : ProjectionStep {
@@ -34,13 +31,14 @@ struct PcaStep : ProjectionStep {
     options("whiten", whiten, "gives each component unit variance");
     options("samples", samples, sample_count,
             "the most descriptors to learn from; vectors are all used");
+    map.declare(options);
   }
   void learn(const Data& data, Context& context) override {
     settings.whiten = whiten ? 1 : 0;
-    projection =
-        data.kind() == Kind::descriptors
-            ? fit_pca(sample_descriptors(data.holding().descriptors(), samples, context.seed), settings)
-            : fit_pca(*data.matrix(context), settings);
+    if (data.kind() == Kind::descriptors)
+      return map.learn_pca(data.holding().descriptors(), samples, settings, context.seed);
+    require(!map.mirror, "pca(mirror=true) takes descriptors, not vectors");
+    map.projection = fit_pca(*data.matrix(context), settings);
   }
 };
 
@@ -75,7 +73,7 @@ struct SkdesStep : ProjectionStep {
     std::erase_if(rows, [&](size_t row) { return row % data.copies != 0; });
     const auto means = data.descriptors().picked(rows).map(
         [this](const DescriptorSet& set) { return mean_descriptors(set, pooling); });
-    projection = fit_skdes(collect_rows(means, context.progress, "pooling"), means[0].cols(),
+    map.projection = fit_skdes(collect_rows(means, context.progress, "pooling"), means[0].cols(),
                            data.labels.picked(rows), settings, context.progress);
   }
 };

@@ -1,0 +1,32 @@
+// How a descriptor changes when its image is mirrored: its values change places, and perhaps signs.
+#pragma once
+
+#include "mercer/core/random.h"
+#include "mercer/linalg/matrix.h"
+
+namespace mercer {
+
+struct Reflection {
+  /// Of side x side cells, row by row, each of which changes as `cell` says.
+  static Reflection of_grid(size_t side, const Reflection& cell);
+  /// Of values that keep their places.
+  static Reflection of_signs(std::vector<float> signs) { return {all_indices(signs.size()), std::move(signs)}; }
+
+  [[nodiscard]] size_t size() const { return places.size(); }
+  /// Each row x becomes R x.
+  [[nodiscard]] Matrix<float> operator()(ConstView<float> x) const;
+  /// y += R x. The squares of x change in the same way, but for the signs.
+  void add(std::span<float> y, std::span<const float> x, bool squares = false) const;
+
+  void fields(auto& archive) {
+    archive(places, signs);
+    require(signs.size() == size() && std::ranges::all_of(places, [&](size_t j) { return j < size(); }),
+            "a reflection is amiss");
+  }
+
+  /// (R x)_j = signs[j] x[places[j]], and R R = I.
+  Indices places;
+  std::vector<float> signs;
+};
+
+}  // namespace mercer
