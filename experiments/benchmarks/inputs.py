@@ -23,12 +23,12 @@ class Sample:
 
 
 class Inputs:
-    """Each method is a kind of input. Beyond the challenge's rows, images recur in shifted places."""
+    """Each method is a kind of input. Past the challenge's rows, images recur, shifted."""
 
     def __init__(self, bench: Workbench, photographs: Path) -> None:
         self.bench = bench
         self.files = sorted(photographs.resolve().rglob("*.jpg"))
-        np.random.default_rng(0).shuffle(self.files)  # type: ignore[arg-type]
+        np.random.default_rng(0).shuffle(self.files)
 
     def __call__(self, kind: str, rows: int) -> Sample:
         made = getattr(self, kind)(rows)
@@ -98,7 +98,7 @@ def _shifted(images: Array, rows: int) -> Array:
 def _clouds(rows: int, width: int) -> tuple[Array, ...]:
     """Three normal clouds that overlap."""
     random = np.random.default_rng(0)
-    y = np.arange(rows + UNSEEN) % 3
+    y: Array = np.arange(rows + UNSEEN) % 3
     x = random.standard_normal((len(y), width), np.float32)
     x += (random.standard_normal((3, width), np.float32) * 0.6 / width**0.25)[y]
     return x[:rows], y[:rows], x[rows:], y[rows:]

@@ -104,7 +104,8 @@ def linear_jobs(kind: str, rows: Rows) -> list[Job]:
         classifier_job("linear | ridge(penalty=0.3)", kind, rows,
                        scikit_learn=linear_model.RidgeClassifier),
         classifier_job("linear | ridge", kind, rows, scikit_learn=linear_model.RidgeClassifierCV),
-        classifier_job("softmax", kind, rows, scikit_learn=linear_model.LogisticRegression),
+        classifier_job("softmax(holdout=0)", kind, rows,
+                       scikit_learn=linear_model.LogisticRegression),
     ]
 
 
@@ -122,11 +123,13 @@ JOBS = [
     Job("grey", "images", IMAGES, {"OpenCV": each(lambda x: cv2.cvtColor(x, cv2.COLOR_RGB2GRAY))}),
     Job("hog", "images", IMAGES, {"VLFeat": in_threads(peers.hog)}),
     *(Job("sift(contrast=0.01) | pool", kind, rows, {"OpenCV": in_threads(peers.sift)},
-          descriptors_each, special="sift") for kind, rows in [("grey", IMAGES), ("photos", PHOTOS)]),
+          descriptors_each, special="sift")
+      for kind, rows in [("grey", IMAGES), ("photos", PHOTOS)]),
     Job("sift(contrast=0.01) | bow(k=2)", "grey", IMAGES, {"OpenCV": in_threads(peers.sift)}),
     *(Job(f"dsift | {encoder}", "grey", IMAGES, {"VLFeat": in_threads(peers.dense_sift)})
       for encoder in ("pool", "bow(k=2)")),
-    Job("bow(k=512, samples=2000000)", "sets", SETS, peers.kmeans(512), distortion, special="kmeans"),
+    Job("bow(k=512, samples=2000000)", "sets", SETS, peers.kmeans(512), distortion,
+        special="kmeans"),
     Job("vlad(samples=256000)", "sets", (20, 250, 2500), {"oneDAL and VLFeat": peers.vlad}),
     Job("fisher(start=100, samples=256000)", "sets", (20, 250, 2500),
         {"scikit-image": peers.mixture_and_fisher},
@@ -144,11 +147,15 @@ JOBS = [
     Job(f"{GAUSSIAN} | nystrom(components=200)", "hog", IMAGES, scikit(transformed(
         partial(kernel_approximation.Nystroem, n_components=200, **RBF))), energy),
     classifier_job(f"{GAUSSIAN} | svm(c=10)", "hog", SQUARED,
-                   oneDAL=partial(sklearnex.svm.SVC, C=10, **RBF), LIBSVM=partial(svm.SVC, C=10, **RBF)),
+                   oneDAL=partial(sklearnex.svm.SVC, C=10, **RBF),
+                   LIBSVM=partial(svm.SVC, C=10, **RBF)),
     classifier_job("gaussian(sigma=5) | svm", "tall", SQUARED,
-                   oneDAL=partial(sklearnex.svm.SVC, gamma=1 / 50), LIBSVM=partial(svm.SVC, gamma=1 / 50)),
-    classifier_job("laplacian(sigma=6) | svm(c=10)", "hog", SQUARED, scikit_learn=peers.LaplacianSvm),
-    classifier_job(f"{GAUSSIAN} | ridge(penalty=0.35)", "hog", CUBED, scikit_learn=RidgeOnIndicators),
+                   oneDAL=partial(sklearnex.svm.SVC, gamma=1 / 50),
+                   LIBSVM=partial(svm.SVC, gamma=1 / 50)),
+    classifier_job("laplacian(sigma=6) | svm(c=10)", "hog", SQUARED,
+                   scikit_learn=peers.LaplacianSvm),
+    classifier_job(f"{GAUSSIAN} | ridge(penalty=0.35)", "hog", CUBED,
+                   scikit_learn=RidgeOnIndicators),
     Job("gaussian(sigma={1.5,2,3}) | svm(c={1,3,10})", "hog", SQUARED, scikit(peers.grid_search),
         command="tune"),
 ]

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-from inputs import Sample  # isort: split
 from workbench import THREADS, Array  # isort: split
 
 import cv2
@@ -13,6 +12,7 @@ import numpy as np
 import sklearn.cluster
 import sklearnex.cluster
 import vlfeat
+from inputs import Sample
 from skimage.feature import fisher_vector, learn_gmm
 from sklearn.metrics.pairwise import euclidean_distances, laplacian_kernel
 from sklearn.model_selection import GridSearchCV
@@ -44,7 +44,7 @@ def transformed(make: Callable[[], Any]) -> Work:
 
 
 def shrunk(path: str) -> Array:
-    return cv2.resize(cv2.imread(path), (32, 32), interpolation=cv2.INTER_AREA)  # type: ignore[arg-type]
+    return cv2.resize(cv2.imread(path), (32, 32), interpolation=cv2.INTER_AREA)
 
 
 def sift(images: Array) -> int:

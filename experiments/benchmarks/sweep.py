@@ -46,7 +46,11 @@ def best_of(run: Callable[[], Timed]) -> Timed:
 
 def by_command(bench: Workbench, job: Job, sample: Sample) -> Timed:
     (bench.folder / "out.npy").unlink(missing_ok=True)
-    rest = {"features": "--out out.npy", "train": "--labels y.npy --model m", "tune": "--labels y.npy"}
+    rest = {
+        "features": "--out out.npy",
+        "train": "--labels y.npy --model m",
+        "tune": "--labels y.npy",
+    }
     given = "--input", str(sample.path), "--recipe", job.recipe
     return bench.command(job.command, *given, *rest[job.command].split()), None
 
@@ -87,7 +91,9 @@ def by_peer(job: Job, work: Work, sample: Sample, limit: float) -> Timed:
     return answer
 
 
-def measure(bench: Workbench, job: Job, sample: Sample, ways: list[str], patience: float) -> list[Any]:
+def measure(
+    bench: Workbench, job: Job, sample: Sample, ways: list[str], patience: float
+) -> list[Any]:
     """The worst ratio, and the cells of a row."""
     runs: dict[str, Callable[[], Timed]] = {
         "command": partial(by_command, bench, job, sample),
@@ -101,7 +107,9 @@ def measure(bench: Workbench, job: Job, sample: Sample, ways: list[str], patienc
     slowest = max(seconds for seconds, _ in ours.values())
     found: list[tuple[float, bool, str, Any]] = []
     for name, work in job.peers.items():
-        seconds, judged = by_peer(job, work, sample, min([patience * slowest, *(f[0] for f in found)]))
+        seconds, judged = by_peer(
+            job, work, sample, min([patience * slowest, *(f[0] for f in found)])
+        )
         found.append((seconds, judged == "stopped", name, judged))
     seconds, stopped, name, judged = min(found)
     over = "> " if stopped else ""
@@ -113,7 +121,9 @@ def measure(bench: Workbench, job: Job, sample: Sample, ways: list[str], patienc
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", help="the challenge's folder")
-    parser.add_argument("photographs", type=Path, help="a folder of JPEG files, such as Caltech 101")
+    parser.add_argument(
+        "photographs", type=Path, help="a folder of JPEG files, such as Caltech 101"
+    )
     parser.add_argument("--only", default="", help="a pattern for 'RECIPE on KIND'")
     parser.add_argument("--sizes", nargs="+", choices=SIZES, default=SIZES)
     parser.add_argument("--ways", nargs="+", choices=WAYS, default=WAYS)

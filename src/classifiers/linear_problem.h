@@ -11,24 +11,26 @@ namespace mercer {
 /// them, and is itself B times the last weight. Each thread needs its own copy.
 class LiftedRows {
  public:
-  LiftedRows(Vectors x, std::vector<float> origin) : x_(std::move(x)), origin_(std::move(origin)) {}
+  LiftedRows(Vectors x, std::vector<float> origin, float lift);
 
   [[nodiscard]] size_t size() const { return x_.size(); }
   [[nodiscard]] size_t width() const { return z_.size(); }
   [[nodiscard]] const std::vector<float>& origin() const { return origin_; }
   /// B
-  float& lift() { return z_.back(); }
+  [[nodiscard]] double lift() const { return z_.back(); }
 
   /// Valid until the next call.
-  const std::vector<float>& operator[](size_t i) {
+  std::span<const float> operator[](size_t i) {
+    if (stored_) return stored_->row(i);
     simd::routines().offsets(z_.data(), 0, x_.row(i, scratch_).data(), 0, 1, origin_.size(),
-                       origin_.data(), false);
+                             origin_.data(), false);
     return z_;
   }
 
  private:
   Vectors x_;
-  std::vector<float> origin_, z_ = std::vector<float>(origin_.size() + 1);
+  std::vector<float> origin_, z_;
+  SharedMatrix stored_;  ///< if the rows are so short that making one costs more than using it
   Matrix<float> scratch_;
 };
 

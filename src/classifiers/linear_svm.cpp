@@ -7,13 +7,14 @@ namespace {
 
 LinearProblem lifted(const Vectors& x, const SmoProblem& problem, bool squared_hinge) {
   const SharedMatrix some = x.picked(Random(0).sample(x.size(), 64)).matrix();
-  LinearProblem lifted{{x, column_means(*some)}, problem.targets, at_zero(problem, squared_hinge)};
-  const double spread = simd::sum(squared_row_norms(centred(*some, lifted.z.origin()))) / some->rows();
+  const std::vector<float> origin = column_means(*some);
+  const double spread = simd::sum(squared_row_norms(centred(*some, origin))) / some->rows();
   require(std::isfinite(spread), "the linear kernel overflows; the data needs scaling");
+  Variables dual = at_zero(problem, squared_hinge);
   // A pass moves the bias by B^2 sum beta, which must count even where C is tiny.
-  const double mean_cost = simd::sum(problem.costs) / x.size();
-  lifted.z.lift() =
-      static_cast<float>(std::sqrt(std::max(0.1 * spread, 1 / (mean_cost * x.size()))));
+  const auto lift =
+      static_cast<float>(std::sqrt(std::max(0.1 * spread, 1 / simd::sum(problem.costs))));
+  LinearProblem lifted{{x, origin, lift}, problem.targets, std::move(dual)};
   lifted.v.resize(lifted.z.width());
   for (size_t i = 0; i < problem.start.size(); ++i)
     simd::wide_add_scaled(lifted.v, lifted.dual.beta[i] = problem.start[i], lifted.z[i]);
@@ -26,7 +27,7 @@ double pass(LinearProblem& problem, Indices& active, double settled) {
   auto& [z, y, dual, v, iterations] = problem;
   double steepest = 0;
   std::erase_if(active, [&](size_t i) {
-    const std::vector<float>& row = z[i];
+    const std::span<const float> row = z[i];
     const double g = y[i] - simd::wide_dot(row, v) - dual.ridge[i] * dual.beta[i];
     if (!(g > 0 ? dual.can_rise(i) : dual.can_fall(i))) return std::abs(g) > settled;
     steepest = std::max(steepest, std::abs(g));
@@ -55,9 +56,8 @@ bool descend(LinearProblem& problem, double readings, const SmoOptions& options,
     const double steepest = pass(problem, active, options.shrinking ? settled : HUGE_VAL);
     const double imbalance = simd::sum(beta), lift = problem.z.lift();
     problem.v.back() += lift * imbalance;
-    const double gap =
-        2 * std::max({steepest, lift * lift * std::abs(imbalance),
-                      std::abs(imbalance) / (simd::dot(beta, problem.y) + 1e-300)});
+    const double gap = 2 * std::max({steepest, lift * lift * std::abs(imbalance),
+                                     std::abs(imbalance) / (simd::dot(beta, problem.y) + 1e-300)});
     settled = gap / 2;
     if (whole) {
       progress.report({"linear SVM", "KKT gap", problem.iterations, whole_gap = gap});
@@ -80,13 +80,23 @@ void balance(Variables& dual) {
 
 }  // namespace
 
+LiftedRows::LiftedRows(Vectors x, std::vector<float> origin, float lift)
+    : x_(std::move(x)), origin_(std::move(origin)), z_(origin_.size() + 1, lift) {
+  if (width() > 256 || size() * width() * sizeof(float) > memory_left() / 8 / configured_threads())
+    return;
+  auto all = Matrix<float>::uninitialized(size(), width());
+  for (size_t i = 0; i < size(); ++i) std::ranges::copy((*this)[i], all.row(i).begin());
+  stored_ = share(std::move(all));
+}
+
 LinearSvm solve_linear_svm(const Vectors& x, const SmoProblem& problem, const SmoOptions& options,
                            const Progress& progress) {
   LinearProblem state = lifted(x.picked(problem.samples), problem, options.squared_hinge);
   const size_t width = x.width();
   const bool hessian_fits = Gram::fits(4 * width);
   constexpr double most_readings = 10'000;
-  const double newtons_cost = std::min(std::floor(width * (width / 4000.0)), width / 4.0);  // in readings
+  const double newtons_cost =
+      std::min(std::floor(width * (width / 4000.0)), width / 4.0);  // in readings
   const bool converged =
       descend(state, hessian_fits ? newtons_cost : most_readings, options, progress) ||
       (hessian_fits && finish_by_newton(state, options, progress));
@@ -96,8 +106,7 @@ LinearSvm solve_linear_svm(const Vectors& x, const SmoProblem& problem, const Sm
   const std::vector<double>& beta = state.dual.beta;
   double objective = simd::dot(beta, problem.targets) - simd::dot(w, w) / 2;
   for (size_t i = 0; i < beta.size(); ++i) objective -= state.dual.ridge[i] * beta[i] * beta[i] / 2;
-  const double bias = state.z.lift() * state.v.back() -
-                      simd::wide_dot(state.z.origin(), w);
+  const double bias = state.z.lift() * state.v.back() - simd::wide_dot(state.z.origin(), w);
   return {{beta, bias, objective, state.iterations, converged}, {w.begin(), w.end()}};
 }
 

@@ -43,27 +43,11 @@ struct Reach {
   std::vector<float> weights;
 };
 
-/// A window's pixels on one line of the image.
-struct Line {
-  float first_dx, dy, weight;
-  const float *weights, *lengths, *turns;
-  int length;
-};
-
-inline void copy_line(float* __restrict dx, float* __restrict dy, float* __restrict turns,
-                      float* __restrict votes, Line line) {
-  for (int j = 0; j < line.length; ++j) {
-    dx[j] = line.first_dx + j;
-    dy[j] = line.dy;
-    turns[j] = line.turns[j];
-    votes[j] = line.weight * line.weights[j] * line.lengths[j];
-  }
-}
-
 /// The gradients in a window around an extremum. The vote of each is its length times
 /// exp(-(dx^2 + dy^2) / 2 sigma^2). The result lasts until the thread's next call.
 template <class Window>
-simd::GradientVotes gradients_in(const Gradients& field, const Extremum& at, Window window, float sigma) {
+simd::GradientVotes gradients_in(const Gradients& field, const Extremum& at, Window window,
+                                 float sigma) {
   const Reach down(at.y, window.radius, sigma, field.turns.rows()),
       across(at.x, window.radius, sigma, field.turns.cols());
   const float left = across.first - at.x;
@@ -71,19 +55,19 @@ simd::GradientVotes gradients_in(const Gradients& field, const Extremum& at, Win
     return static_cast<int>(std::clamp<float>(dx - left + 1, 0, across.weights.size()));
   };
   thread_local Scratch scratch;
-  const View<float> all = scratch.view(4, down.weights.size() * across.weights.size() + 1);
-  size_t count = 0;
+  const View<float> all = scratch.view(4, down.weights.size() * across.weights.size() + 16);
+  simd::GradientVotes found{&all(0, 0), &all(1, 0), &all(2, 0), &all(3, 0), 0};
+  const auto append_line = simd::routines().append_line;
   for (size_t i = 0; i < down.weights.size(); ++i) {
     const size_t y = down.first + i;
     const auto [least, greatest] = window.span(y - at.y);
     const int begin = column(least), length = column(greatest) - begin;
     if (length <= 0) continue;
-    copy_line(&all(0, count), &all(1, count), &all(2, count), &all(3, count),
-              {left + begin, y - at.y, down.weights[i], &across.weights[begin],
-               &field.magnitude(y, across.first + begin), &field.turns(y, across.first + begin), length});
-    count += length;
+    append_line(found, {left + begin, y - at.y, down.weights[i], &across.weights[begin],
+                        &field.magnitude(y, across.first + begin),
+                        &field.turns(y, across.first + begin), static_cast<size_t>(length)});
   }
-  return {&all(0, 0), &all(1, 0), &all(2, 0), &all(3, 0), count};
+  return found;
 }
 
 /// The cells' histograms, row by row, from the sums of a simd::TurnedHistogram. A cell's centre is
@@ -96,7 +80,8 @@ inline void add_squares(const Matrix<float>& sums, size_t cells, std::span<float
       for (size_t k = 0; k < 4; ++k) {
         const size_t square = (row + 1 - k / 2) * (cells + 1) + column + 1 - k % 2;
         for (size_t bin = 0; bin < bins; ++bin)
-          histogram[bin] += sums(square * bins + bin, k) + sums(square * bins + (bin + bins - 1) % bins, 4 + k);
+          histogram[bin] +=
+              sums(square * bins + bin, k) + sums(square * bins + (bin + bins - 1) % bins, 4 + k);
       }
     }
   }

@@ -98,15 +98,22 @@ std::optional<Extremum> refine(const Octave& octave, std::array<ptrdiff_t, 3> at
   return std::nullopt;
 }
 
-/// Where each neighbour of pixel (1, 1) lies.
+/// Where each neighbour of pixel (1, 1) lies: first the four nearest in its own layer.
 std::vector<const float*> neighbours_of(const Octave& octave, size_t layer, size_t count) {
   std::vector<const float*> places;
   for (int k = 0; k < 27; ++k) {
     const int steps = std::abs(k / 9 - 1) + std::abs(k / 3 % 3 - 1) + std::abs(k % 3 - 1);
     if (steps == 1 || (steps > 1 && count == 26))
-      places.push_back(&octave.differences[layer - 1 + k / 9](k / 3 % 3, k % 3));
+      places.insert(steps == 1 && k / 9 == 1 ? places.begin() : places.end(),
+                    &octave.differences[layer - 1 + k / 9](k / 3 % 3, k % 3));
   }
   return places;
+}
+
+Matrix<float> difference(const Matrix<float>& a, const Matrix<float>& b) {
+  auto result = Matrix<float>::uninitialized(a.rows(), a.cols());
+  simd::routines().offsets(result.data(), 0, a.data(), 0, 1, a.flat().size(), b.data(), false);
+  return result;
 }
 
 }  // namespace
@@ -126,8 +133,7 @@ std::vector<Octave> scale_space(const Image& grey, const SiftOptions& options) {
     for (size_t s = 0; s < options.layers + 2; ++s) {  // Variances add under blurring.
       octave.blurred.push_back(gaussian_blur(
           octave.blurred[s], options.sigma * std::pow(ratio, s) * std::sqrt(ratio * ratio - 1)));
-      simd::add_scaled(octave.differences.emplace_back(octave.blurred[s + 1]).flat(), -1,
-                       octave.blurred[s].flat());
+      octave.differences.push_back(difference(octave.blurred[s + 1], octave.blurred[s]));
     }
     base = every_other_pixel(octave.blurred[options.layers]);
     octaves.push_back(std::move(octave));
@@ -146,12 +152,10 @@ std::vector<Extremum> stable_extrema(const std::vector<Octave>& octaves,
       const size_t width = plane.cols(), length = (plane.rows() - 2) * width - 2;
       const std::vector<const float*> neighbours =
           neighbours_of(octaves[o], layer, options.neighbours);
-      std::vector<float> leads(length);
-      simd::routines().lead_over(leads.data(), &plane(1, 1), neighbours.data(), neighbours.size(),
-                                 length);
-      std::vector<uint32_t> places(length);
-      places.resize(simd::routines().indices_above(places.data(), leads.data(), 0, length));
-      for (const uint32_t place : places) {
+      Buffer<uint32_t> places(length);
+      const size_t count = simd::routines().extrema(places.data(), &plane(1, 1), neighbours.data(),
+                                                    neighbours.size(), length);
+      for (const uint32_t place : std::span(places.data(), count)) {
         const size_t x = place % width + 1, y = place / width + 1;
         if (x > width - 2 || std::abs(plane(y, x)) <= faint) continue;
         std::optional<Extremum> extremum = refine(

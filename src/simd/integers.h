@@ -20,7 +20,7 @@ inline void restore(float* __restrict x, float factor, const uint8_t* q, size_t 
 
 inline void to_shorts(int16_t* __restrict q, float factor, const float* x, size_t n) {
   for (size_t i = 0; i < n; ++i)
-    q[i] = static_cast<int16_t>(__builtin_bit_cast(int32_t, factor * x[i] + rounder));
+    q[i] = static_cast<int16_t>(__builtin_bit_cast(int32_t, factor* x[i] + rounder));
 }
 
 inline void from_shorts(float* __restrict x, float factor, const int16_t* q, size_t n) {
@@ -38,13 +38,15 @@ inline bool to_bytes(uint8_t* __restrict q, const float* x, size_t n) {
   uint32_t differences = 0;
   for (size_t i = 0; i < n; ++i) {
     q[i] = static_cast<uint8_t>(__builtin_bit_cast(int32_t, 255 * x[i] + rounder));
-    differences |= __builtin_bit_cast(uint32_t, fraction_of<float>(q[i])) ^ __builtin_bit_cast(uint32_t, x[i]);
+    differences |=
+        __builtin_bit_cast(uint32_t, fraction_of<float>(q[i])) ^ __builtin_bit_cast(uint32_t, x[i]);
   }
   return differences == 0;
 }
 
 inline void from_bytes(float* __restrict x, const uint8_t* q, size_t stride, size_t n) {
   size_t i = 0;
+  for (; stride == 1 && i < n; ++i) x[i] = fraction_of<float>(q[i]);
   for (; stride == 4 && i + lanes<float> < n; i += lanes<float>) {
     Ints words;
     __builtin_memcpy(&words, q + 4 * i, sizeof words);

@@ -180,18 +180,25 @@ inline void vote(float* histograms, size_t stride, int32_t bins, float bins_per_
   });
 }
 
-inline void lead_over(float* y, const float* x, const float* const* others, size_t other_count,
-                      size_t n) {
-  sweep<float>(n, [=](size_t i, size_t count) {
-    Floats low = broadcast(infinity), high = -low;
-    for (size_t k = 0; k < other_count; ++k) {
-      const Floats other = load(others[k] + i, count);
-      low = lesser(low, other);
-      high = greater(high, other);
-    }
+inline size_t extrema(uint32_t* indices, const float* x, const float* const* others,
+                      size_t other_count, size_t n) {
+  size_t found = 0;
+  sweep<float>(n, [&](size_t i, size_t count) __attribute__((always_inline)) {
     const Floats own = load(x + i, count);
-    store(y + i, greater(own - high, low - own), count);
+    Floats low = broadcast(infinity), high = -low;
+    const auto outside_after = [&](size_t begin, size_t end) __attribute__((always_inline)) {
+      for (size_t k = begin; k < end; ++k) {
+        const Floats other = load(others[k] + i, count);
+        low = lesser(low, other);
+        high = greater(high, other);
+      }
+      return lanes_above(greater(own - high, low - own), 0);
+    };
+    if (outside_after(0, 4) == 0) return;
+    for (uint32_t bits = outside_after(4, other_count); bits != 0; bits &= bits - 1)
+      indices[found++] = i + __builtin_ctz(bits);
   });
+  return found;
 }
 
 inline void gather(float* __restrict y, const float* x, const uint32_t* indices, size_t n) {

@@ -6,6 +6,19 @@
 namespace mercer::simd {
 namespace {
 
+inline void append_line(GradientVotes& gradients, const GradientLine& line) {
+  const GradientVotes to = gradients;
+  sweep<float>(line.count, [to, line](size_t j, size_t count) __attribute__((always_inline)) {
+    store(to.dx + to.count + j,
+          line.first_dx + static_cast<float>(static_cast<int32_t>(j)) + lane_numbers<float>());
+    store(to.dy + to.count + j, broadcast(line.dy));
+    store(to.turns + to.count + j, load(line.turns + j, count));
+    store(to.votes + to.count + j,
+          line.weight * load(line.weights + j, count) * load(line.lengths + j, count));
+  });
+  gradients.count += line.count;
+}
+
 // Places are found for a vector of gradients at a time. Then one vector adds a gradient's shares.
 inline void trilinear_votes(const TurnedHistogram& histogram, const GradientVotes& gradients) {
   constexpr size_t batch = 128, bins = 8;
@@ -23,7 +36,8 @@ inline void trilinear_votes(const TurnedHistogram& histogram, const GradientVote
         x -= __builtin_convertvector(whole, Floats);
         return whole;
       };
-      const Floats dx = load(gradients.dx + first + i, count), dy = load(gradients.dy + first + i, count),
+      const Floats dx = load(gradients.dx + first + i, count),
+                   dy = load(gradients.dy + first + i, count),
                    vote = load(gradients.votes + first + i, count);
       Floats column = middle + cosine * dx + sine * dy, row = middle - sine * dx + cosine * dy,
              bin = (load(gradients.turns + first + i, count) + (1 - direction)) * float{bins};

@@ -118,9 +118,10 @@ TEST(Ridge, ChoosesItsSolverByShapeAndPenalty) {
                 VectorSet(rows, [width](size_t) { return Matrix<float>(1, width); }));
   };
   const MemoryBudget budget(8'000'000'000);
-  EXPECT_EQ(ridge_solver(linear(20'000, 8192), 0.3), RidgeSolver::primal);
-  EXPECT_EQ(ridge_solver(linear(8192, 20'000), 0.3), RidgeSolver::dual);
+  EXPECT_EQ(ridge_solver(linear(20'000, 3000), 0.3), RidgeSolver::primal);
+  EXPECT_EQ(ridge_solver(linear(3000, 20'000), 0.3), RidgeSolver::dual);
   EXPECT_EQ(ridge_solver(linear(20'000, 8193), 0.3), RidgeSolver::iterative);
+  EXPECT_EQ(ridge_solver(linear(20'000, 8193), 0.3, 300), RidgeSolver::primal);
   EXPECT_EQ(ridge_solver(linear(20'000, 8193), 0.001), RidgeSolver::primal);
   EXPECT_EQ(ridge_solver(linear(60'000, 70'000), 0.001), RidgeSolver::iterative);
 }

@@ -1,5 +1,6 @@
 #include "mercer/classifiers/svm.h"
 
+#include "mercer/classifiers/linear_svm.h"
 #include "support.h"
 
 namespace mercer {
@@ -163,6 +164,86 @@ TEST(Svm, EndsOnDuplicateRowsWithOppositeLabels) {
   const Matrix<float> x{{1}, {1}, {-4}, {6}};
   EXPECT_EQ(svm_predictions(x, Labels(Indices{0, 1, 0, 1}), Matrix<float>{{-4}, {6}}, {}),
             (Indices{0, 1}));
+}
+
+/// |w|^2 / 2 + the costs of the violations, which no dual objective can exceed.
+double primal_objective(const Matrix<float>& x, const SmoProblem& problem, const LinearSvm& svm,
+                        bool squared_hinge) {
+  return simd::dot(svm.weights, svm.weights) / 2.0 + sum_over(x.rows(), [&](size_t i) {
+           const double f = svm.dual.bias + sum_over(x.cols(), [&](size_t j) {
+                              return double{svm.weights[j]} * x(i, j);
+                            });
+           return problem.costs[i] *
+                  std::pow(std::max(0.0, 1 - problem.targets[i] * f), squared_hinge ? 2 : 1);
+         });
+}
+
+TEST(LinearSvm, ClosesTheDualityGapWhateverTheShapeScaleAndCost) {
+  for (const auto& [rows, width] : {std::pair(300, 1), {500, 7}, {150, 140}, {70, 300}}) {
+    for (const float scale : {0.01F, 1.0F, 100.0F}) {
+      Blobs blobs(rows, width, 2, 2 / std::sqrt(width));
+      simd::scale(blobs.x.flat(), scale, 3 * scale);
+      for (const double c : {1e-4, 0.1, 10.0}) {
+        for (const bool squared : {false, true}) {
+          SCOPED_TRACE(
+              text(rows, " x ", width, ", scale ", scale, ", c ", c, ", squared ", squared));
+          const SmoProblem problem = binary_problem(blobs.labels, c);
+          const LinearSvm svm = solve_linear_svm(share(blobs.x), problem, {squared, 1e-6});
+          EXPECT_TRUE(svm.dual.converged);
+          const double primal = primal_objective(blobs.x, problem, svm, squared);
+          EXPECT_NEAR(svm.dual.objective, primal, 1e-3 * primal + 1e-5 * c * rows);
+        }
+      }
+    }
+  }
+}
+
+TEST(LinearSvm, ItsCoefficientsMeetTheKktConditions) {
+  for (const size_t width : {5, 120}) {
+    Blobs blobs(301, width, 2, 1 / std::sqrt(width));
+    const auto bytes = std::make_shared<const QuantizedMatrix>(blobs.x);
+    const Matrix<float> k = symmetric_product(bytes->restored(0, 301));
+    const SmoProblem problem = binary_problem(blobs.labels, 0.5);
+    for (const size_t budget :
+         {0, 800'000}) {  // The second has no room for the wider's Newton steps.
+      const MemoryBudget limit(budget);
+      for (const bool squared : {false, true})
+        expect_kkt(k, problem, solve_linear_svm(Vectors(bytes), problem, {squared, 1e-4}).dual,
+                   squared);
+    }
+  }
+}
+
+TEST(Svm, ALinearOneOnManyRowsNeedsNoGramMatrixAndAgreesWithSmo) {
+  const Blobs blobs(240, 4, 3, 1);
+  const Matrix<float> k = gram_matrix(linear_kernel(), blobs.x);
+  for (const Multiclass scheme : {Multiclass::one_versus_one, Multiclass::one_versus_all}) {
+    const Gram gram(linear_kernel(), blobs.x);
+    SvmOptions options{.multiclass = scheme, .smo = {.tolerance = 1e-5}};
+    const Svm earlier = train_svm(gram, blobs.labels, options);
+    options.c = 3;
+    const Svm svm = train_svm(gram, blobs.labels, options, {}, &earlier);
+    EXPECT_FALSE(gram.stored());
+    const Matrix<float> by_smo = train_svm(Gram(k), blobs.labels, options).machines.evaluate(k);
+    EXPECT_TRUE(close(svm.machines.evaluate(k), by_smo, 5e-3));
+    EXPECT_TRUE(close(svm.primal.value_or(Expansion{}).evaluate(blobs.x), by_smo, 5e-3));
+  }
+}
+
+TEST(Svm, WithoutRoomForTheGramMatrixComputesEachBlockOnce) {
+  const Blobs blobs(600, 3, 6, 1);
+  const Matrix<float> k = gram_matrix(gaussian_kernel(2), blobs.x);
+  const Matrix<float> expected = train_svm(Gram(k), blobs.labels).machines.evaluate(k);
+  std::atomic<size_t> computed = 0;
+  const MemoryBudget budget(4'000'000);
+  const Gram gram(600, [&](const Indices& rows, const Indices& cols) {
+    computed += rows.size() * cols.size();
+    return pick_block(k, rows, cols);
+  });
+  ASSERT_FALSE(gram.fits());
+  EXPECT_EQ(train_svm(gram, blobs.labels).machines.evaluate(k), expected);
+  // Six blocks on the diagonal, fifteen above it, and the sample that judges the kernel.
+  EXPECT_EQ(computed, (6 + 15) * 100 * 100 + 256 * 256);
 }
 
 }  // namespace

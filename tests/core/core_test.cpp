@@ -108,5 +108,12 @@ TEST(Threads, RunTasksOneAtATimeWhenOnlyOneFits) {
   set_thread_count(0);
 }
 
+TEST(Memory, AFreedBlockServesTheNextArrayOfItsSizeAndNoTwoAtOnce) {
+  const auto freed = reinterpret_cast<uintptr_t>(Matrix<float>(300, 300).data());
+  const Matrix<float> first(300, 299, 1), second(300, 299, 2);
+  EXPECT_EQ(reinterpret_cast<uintptr_t>(first.data()), freed);
+  EXPECT_EQ(first, Matrix<float>(300, 299, 1));
+}
+
 }  // namespace
 }  // namespace mercer

@@ -19,12 +19,13 @@ std::string exif_saying(char orientation) {
   return "II*\0\x08\0\0\0\1\0\x12\1\3\0\1\0\0\0"s + orientation + "\0\0\0"s;
 }
 
+std::string one_code(char table, char symbol) {
+  return "\xff\xc4\0\x14"s + table + '\1' + std::string(15, '\0') + symbol;
+}
+
 /// Two 8x8 blocks, black and white, side by side. Every step of its quantisation is 8, and its
 /// codes are a 0 for a difference of eight bits and a 0 for the end of a block.
 std::string two_block_jpeg(const std::string& segments) {
-  const auto one_code = [](char table, char symbol) {
-    return "\xff\xc4\0\x14"s + table + '\1' + std::string(15, '\0') + symbol;
-  };
   return "\xff\xd8" + segments + "\xff\xdb\0\x43\0"s + std::string(64, 8) +
          "\xff\xc0\0\x0b\x08\0\x08\0\x10\1\1\x11\0"s + one_code(0, 8) + one_code(16, 0) +
          "\xff\xda\0\x08\1\1\0\0\x3f\0\x3f\x9f\xef\xff\xd9"s;
@@ -135,6 +136,30 @@ TEST(ImageFolder, PairsNumberedFilesWithTheirLabels) {
     EXPECT_EQ(data.ids[9], "10.pgm");
     EXPECT_EQ(row_labels(data), row_ids(12));
   }
+}
+
+TEST(ImageFile, ConvertsAJpegsColoursByHand) {
+  // One block, with Y = 64, Cb = 64 and Cr = 192.
+  const std::string jpeg = "\xff\xd8\xff\xdb\0\x43\0"s + std::string(64, 4) +
+                           "\xff\xc0\0\x11\x08\0\x08\0\x08\3\1\x11\0\2\x11\0\3\x11\0"s +
+                           one_code(0, 8) + one_code(16, 0) +
+                           "\xff\xda\0\x0c\3\1\0\2\0\3\0\0\x3f\0\x3f\x8f\xe4\x03\xff\xd9"s;
+  at_every_level([&] {
+    const Image image = decode_image(jpeg, "x");
+    EXPECT_EQ(Matrix<float>(image.plane(0)), Matrix<float>(8, 8, 154 / 255.0F));
+    EXPECT_EQ(Matrix<float>(image.plane(1)), Matrix<float>(8, 8, 40 / 255.0F));
+    EXPECT_EQ(Matrix<float>(image.plane(2)), Matrix<float>(8, 8, 0));
+  });
+}
+
+TEST(ImageFolder, DecodesAnImageOfBytesOnceAndAnyOtherEachTime) {
+  const Folder folder;
+  folder.write("a.pgm", "P2 2 1 255 7 200");
+  folder.write("b.pgm", "P2 2 1 1000 7 200");
+  const auto images = std::get<ImageSet>(read_dataset(folder.path).samples);
+  std::filesystem::remove(folder / "a.pgm");
+  EXPECT_EQ(flat_pixels(images[0]), (Matrix<float>{{7 / 255.0F, 200 / 255.0F}}));
+  EXPECT_TRUE(close(flat_pixels(images[1]), Matrix<double>{{0.007, 0.2}}, 1e-7));
 }
 
 }  // namespace

@@ -1,3 +1,5 @@
+#include <iomanip>
+
 #include "mercer/io/label_file.h"
 #include "support.h"
 
@@ -248,6 +250,25 @@ TEST(Csv, ReadsDecimalsOfEveryLengthAsTheStandardLibraryDoes) {
   std::vector<float> values(cells.size());
   ASSERT_TRUE(Csv(line, "x").read_plain(0, values.data(), values.size()));
   EXPECT_EQ(values, expected);
+}
+
+TEST(Csv, ReadsExponentsAndNearTiesAsTheStandardLibraryDoes) {
+  Random random(2);
+  std::vector<std::string> cells{
+      "0",        "-0.0",  "1.",      "1E3",     "1e5",          "1e+005",
+      "16777217", "1e-45", "1.1e-38", "3.4e+38", "123456789012", "0.000000000000000000000000012"};
+  for (size_t k = 0; k < 3000; ++k) {
+    const auto low = static_cast<float>(random.normal() * std::pow(10, random.uniform(-30, 25)));
+    const double tie = (double{low} + std::nextafter(low, HUGE_VALF)) / 2;
+    cells.push_back(text(std::scientific, std::setprecision(static_cast<int>(k % 20)), tie));
+  }
+  const std::string line = join(cells, ",");
+  std::vector<float> values(cells.size());
+  ASSERT_TRUE(Csv(line, "x").read_plain(0, values.data(), values.size()));
+  for (size_t i = 0; i < cells.size(); ++i)
+    ASSERT_EQ(values[i], static_cast<float>(std::stod(cells[i]))) << cells[i];
+  for (const char* wrong : {"1,-", "1,1e+", "1,1.2.3", "1,4e+38", "1,1e+1x"})
+    EXPECT_FALSE(Csv(wrong, "x").read_plain(0, values.data(), 2)) << wrong;
 }
 
 }  // namespace

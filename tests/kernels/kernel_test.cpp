@@ -105,5 +105,19 @@ TEST(KernelMachine, IsItsExpansionHoweverTheRowsAreHeld) {
   }
 }
 
+TEST(GramProducts, AreThoseOfTheMatrixWhetherTilesAreKeptRoundedOrComputedAgain) {
+  const Matrix<float> x = random_matrix(700, 5, 1), v = random_matrix(3, 700, 2);
+  const Matrix<float> exact = product(v, gram_matrix(gaussian_kernel(1), x));
+  const Gram gram(gaussian_kernel(1), x);
+  for (const size_t budget : {8'000'000, 1'800'000, 600'000}) {
+    const MemoryBudget limit(budget);
+    EXPECT_TRUE(close(GramProducts(gram)(v), exact, 5e-5));
+    const Matrix<float> rounded = GramProducts(gram, 0.01)(v);
+    EXPECT_TRUE(close(rounded, exact, 1e-3));
+    EXPECT_EQ(static_cast<bool>(close(rounded, exact, 5e-5)), budget == 8'000'000);
+  }
+  EXPECT_FALSE(gram.stored());
+}
+
 }  // namespace
 }  // namespace mercer

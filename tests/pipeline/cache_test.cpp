@@ -92,5 +92,21 @@ TEST(Cache, KeysCoverTheSeedTheLabelsAndTheBudget) {
   EXPECT_EQ(keys.size(), 4U);
 }
 
+TEST(Data, CostlyDescriptorsThatWereSampledAreHeldForOneMoreReading) {
+  std::atomic<size_t> made = 0;
+  const Data data(DescriptorSets(3,
+                                 [&](size_t i) {
+                                   ++made;
+                                   std::this_thread::sleep_for(std::chrono::milliseconds(1));
+                                   return DescriptorSet(Matrix<float>(1, 1, static_cast<float>(i)));
+                                 }),
+                  1);
+  EXPECT_EQ(data.picked({2, 1}).holding().descriptors()[0].values(0, 0), 2);
+  EXPECT_EQ(data.descriptors()[2].values(0, 0), 2);
+  EXPECT_EQ(made, 1U);
+  EXPECT_EQ(data.descriptors()[2].values(0, 0), 2);
+  EXPECT_EQ(made, 2U);
+}
+
 }  // namespace
 }  // namespace mercer

@@ -100,12 +100,6 @@ TEST(Routines, RowCombinationsMatchPlainLoops) {
     expect_each(
         y, [&](size_t i) { return sum_over(4, [&](size_t k) { return u[k] * rows[k * n + i]; }); },
         1e-5);
-    const std::vector<const float*> others{&rows[n], &rows[2 * n]};
-    r.lead_over(y.data(), rows.data(), others.data(), 2, n);
-    expect_each(y, [&](size_t i) {
-      return std::max(rows[i] - std::max(rows[n + i], rows[2 * n + i]),
-                      std::min(rows[n + i], rows[2 * n + i]) - rows[i]);
-    });
 
     Floats unit = values(19 * n, 4), before = unit;
     r.normalize_rows(unit.data(), 19, n, true, 0.5F, nullptr);
@@ -146,6 +140,58 @@ TEST(Routines, WeightedRowsAreThePlainSums) {
       EXPECT_TRUE(close(y, tabulate(9, cols, sum), 1e-5));
       EXPECT_TRUE(close(masses, tabulate(9, 1, mass), 1e-5));
     }
+  });
+}
+
+TEST(Routines, ConvertIntegersAndMixPrecisions) {
+  at_odd_sizes([](const simd::Routines& r, size_t n) {
+    const Floats x = values(n, 1);
+    Floats y(n);
+    std::vector<int16_t> shorts(n);
+    r.to_shorts(shorts.data(), 10'000, x.data(), n);
+    r.from_shorts(y.data(), 1e-4F, shorts.data(), n);
+    expect_each(y, [&](size_t i) { return x[i]; }, 5.1e-5);
+    y = values(n, 2, 1e-6, 9);
+    const Floats positive = y;
+    r.log(y.data(), n);
+    expect_each(y, [&](size_t i) { return std::log(positive[i]); });
+    std::vector<double> wide(n, 1);
+    simd::wide_add_scaled(wide, 1e-9, x);
+    EXPECT_NEAR(simd::wide_dot(x, wide),
+                sum_over(n, [&](size_t i) { return x[i] * (1 + 1e-9 * x[i]); }), 1e-12);
+  });
+}
+
+TEST(Routines, EveryByteBecomesItsExactFractionAndReturns) {
+  at_every_level([] {
+    const simd::Routines& r = simd::routines();
+    for (const size_t stride : {1, 3, 4}) {
+      std::vector<uint8_t> bytes(255 * stride + 1), back(256);
+      for (size_t i = 0; i < 256; ++i) bytes[i * stride] = static_cast<uint8_t>(i);
+      Floats x(256);
+      r.from_bytes(x.data(), bytes.data(), stride, 256);
+      expect_each(x, [](size_t i) { return static_cast<float>(i) / 255; }, 0);
+      EXPECT_TRUE(r.to_bytes(back.data(), x.data(), 256));
+      EXPECT_EQ(back[201], 201);
+      x[100] = 0.5F;
+      EXPECT_FALSE(r.to_bytes(back.data(), x.data(), 256));
+    }
+  });
+}
+
+TEST(Routines, ExtremaLieOutsideAllTheOthers) {
+  at_odd_sizes([](const simd::Routines& r, size_t n) {
+    const Matrix<float> rows = random_matrix(7, n, 1);
+    std::vector<const float*> others;
+    for (size_t k = 1; k < 7; ++k) others.push_back(rows.row(k).data());
+    std::vector<uint32_t> found(n), expected;
+    for (uint32_t i = 0; i < n; ++i) {
+      if (const double below = sum_over(7, [&](size_t k) { return rows(k, i) < rows(0, i); });
+          below == 0 || below == 6)
+        expected.push_back(i);
+    }
+    found.resize(r.extrema(found.data(), rows.data(), others.data(), 6, n));
+    EXPECT_EQ(found, expected);
   });
 }
 

@@ -124,7 +124,14 @@ struct WeightedRows {
 
 /// Gradients around a point: their offsets from it, their directions and their votes.
 struct GradientVotes {
-  const float *dx, *dy, *turns, *votes;
+  float *dx, *dy, *turns, *votes;
+  size_t count;
+};
+
+/// Gradients side by side. Number j votes with weight * weights[j] * lengths[j].
+struct GradientLine {
+  float first_dx, dy, weight;
+  const float *weights, *lengths, *turns;
   size_t count;
 };
 
@@ -252,11 +259,14 @@ struct Routines {
   /// lengths[i], shared between the two bins around turns[i] * bins_per_turn, modulo `bins`.
   void (*vote)(float* histograms, size_t stride, int32_t bins, float bins_per_turn,
                const float* turns, const float* lengths, size_t n);
+  /// Each array must have room for 16 values more than it gets.
+  void (*append_line)(GradientVotes& gradients, const GradientLine& line);
   /// Shares each vote among a bin's eight sums, by its nearness to each.
   void (*trilinear_votes)(const TurnedHistogram& histogram, const GradientVotes& gradients);
-  /// y[i] = how far x[i] lies outside the range of others[0][i], others[1][i], ...
-  void (*lead_over)(float* y, const float* x, const float* const* others, size_t other_count,
-                    size_t n);
+  /// Writes the indices at which x lies outside the range of others[0], others[1], ... and returns
+  /// their number. There are at least four others, and those should rule out most.
+  size_t (*extrema)(uint32_t* indices, const float* x, const float* const* others,
+                    size_t other_count, size_t n);
 
   /// gradient -= step * (row_i - row_j), then the extremes of the new gradient.
   Extremes (*smo_update)(const SmoArrays& smo, double step, const float* row_i, const float* row_j);
