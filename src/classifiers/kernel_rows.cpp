@@ -78,7 +78,7 @@ void KernelRows::subtract(const Indices& rows, const std::vector<double>& amount
       fetch({&rows[k], &rows[k] + std::min(batch, rows.size() - k)});
     }
     const float* row = stored_ ? gathered.data() : cache_[rows[k]].values.data();
-    for (size_t t = 0; t < gradient.size(); ++t) gradient[t] -= amounts[k] * row[t];
+    simd::wide_add_scaled(gradient, -amounts[k], {row, gradient.size()});
   }
 }
 

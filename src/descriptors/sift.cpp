@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "gradient_votes.h"
+#include "mercer/linalg/rows.h"
 
 namespace mercer {
 namespace {
@@ -15,7 +16,8 @@ constexpr float cell_sigmas = 3;
 std::vector<float> directions(const Gradients& field, const Extremum& at) {
   constexpr size_t n = direction_bins;
   std::array<float, n> raw{}, smooth{};
-  const simd::GradientVotes near = gradients_in(field, at, Disc{4.5F * at.sigma + 1}, 1.5F * at.sigma);
+  const simd::GradientVotes near =
+      gradients_in(field, at, Disc{4.5F * at.sigma + 1}, 1.5F * at.sigma);
   for (size_t i = 0; i < near.count; ++i) {
     const auto nearest = static_cast<uint32_t>(near.turns[i] * n + 0.5F);
     raw[nearest < n ? nearest : 0] += near.votes[i];
@@ -60,23 +62,38 @@ SiftFeatures sift(const Image& image, const SiftOptions& options) {
   const std::vector<Octave> octaves = scale_space(to_grey(image), options);
   const size_t dimension = options.cells * options.cells * descriptor_bins;
   const size_t most = options.keypoints == 0 ? SIZE_MAX : options.keypoints;
-  std::vector<Gradients> fields(octaves.size() * options.layers);
+  std::vector<Extremum> extrema = stable_extrema(octaves, options);
+  extrema.resize(std::min(extrema.size(), most));
+
+  // Layer by layer and from the top down, so that the gradients are in the cache.
+  const auto layer_of = [&](size_t rank) {
+    return std::pair(extrema[rank].octave, extrema[rank].layer);
+  };
+  Indices route = all_indices(extrema.size());
+  std::ranges::sort(route, {},
+                    [&](size_t rank) { return std::pair(layer_of(rank), extrema[rank].y); });
   std::vector<Keypoint> keypoints;
   std::vector<float> values;
-  for (const Extremum& at : stable_extrema(octaves, options)) {
-    if (keypoints.size() == most) break;
+  Indices ranks;
+  Gradients field;
+  for (size_t k = 0; k < route.size(); ++k) {
+    const Extremum& at = extrema[route[k]];
     const Octave& octave = octaves[at.octave];
-    Gradients& field = fields[at.octave * options.layers + at.layer - 1];
-    if (field.turns.empty()) field = gradients(octave.blurred[at.layer]);
+    if (k == 0 || layer_of(route[k]) != layer_of(route[k - 1]))
+      field = gradients(octave.blurred[at.layer]);
     for (const float direction : directions(field, at)) {
-      if (keypoints.size() == most) break;
+      ranks.push_back(route[k]);
       keypoints.push_back({octave.offset + octave.pitch * at.x, octave.offset + octave.pitch * at.y,
                            octave.pitch * at.sigma, direction, at.strength});
       values.resize(values.size() + dimension);
       describe(field, at, direction, options.cells, std::span(values).last(dimension));
     }
   }
-  DescriptorSet set(Matrix<float>(View(values.data(), keypoints.size(), dimension)));
+  Indices strongest = all_indices(ranks.size());
+  std::ranges::stable_sort(strongest, {}, [&](size_t t) { return ranks[t]; });
+  strongest.resize(std::min(strongest.size(), most));
+  keypoints = pick(keypoints, strongest);
+  DescriptorSet set(pick_rows<float>(View(values.data(), ranks.size(), dimension), strongest));
   normalize_blocks(set.values, options.norm);
   for (size_t t = 0; t < set.size(); ++t) {
     set.x[t] = (keypoints[t].x + 0.5F) / image.width();

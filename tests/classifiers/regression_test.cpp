@@ -108,7 +108,7 @@ TEST(Ridge, ALargeLinearOneMeetsItsNormalEquations) {
     EXPECT_EQ(solver, "conjugate gradients");
     Matrix<float> targets = f.evaluate(k);  // (K + lambda I) A + 1 b^T
     simd::add_scaled(targets.flat(), 0.5 * kernel_variance(gram), f.coefficients.flat());
-    EXPECT_TRUE(close(targets, one_hot(blobs.labels.classes, 3), 0.01));
+    EXPECT_TRUE(close(targets, one_hot(blobs.labels.classes, 3), 3 * class_tolerance));
   }
 }
 

@@ -14,7 +14,7 @@ TEST(Reflection, GivesTheMirrorImagesDescriptor) {
   const Image image = random_image({12, 12, 3}, 1);
   const std::vector<std::function<DescriptorSet(const Image&)>> whole_image{
       [](const Image& x) { return dense_sift(x, {.colour = Colour::opponent}); },
-      [](const Image& x) { return hog(x, {.cell = 6}); },
+      [](const Image& x) { return hog(x, {.cell = 6, .channels = HogChannels::strongest}); },
       [](const Image& x) { return cut_patches(cut_patches(pixel_grid(x), 4, 4), 3, 1); }};
   for (const auto& describe : whole_image) {
     const DescriptorSet set = describe(image);
