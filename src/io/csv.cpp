@@ -5,6 +5,7 @@
 #include <cmath>
 #include <map>
 
+#include "mapping.h"
 #include "mercer/core/parallel.h"
 #include "plain_number.h"
 
@@ -43,6 +44,7 @@ Breaks find_breaks(std::string_view bytes, char newline) {
     for (size_t at = head.find(newline, begin); at != npos; at = head.find(newline, at + 1))
       found[begin / chunk].push_back(at);
     if (head.find('"', begin) != npos) has_quotes = true;
+    count_as_read(end - begin);
   });
   Breaks breaks{{}, has_quotes};
   for (const auto& places : found)
@@ -86,6 +88,7 @@ std::vector<TextLine> text_lines(std::string_view bytes, const std::string& name
     size_t length = breaks.places[k] - start;
     if (breaks.may_be_quoted) length = line_length(bytes.substr(start), length, newline);
     while (breaks.places[k] < start + length) ++k;
+    count_as_read(length);
     std::string_view line = bytes.substr(start, length);
     while (line.ends_with('\r')) line.remove_suffix(1);
     if (line.find_first_not_of(" \r\x1a") != npos) lines.push_back({line, number});
@@ -96,6 +99,7 @@ std::vector<TextLine> text_lines(std::string_view bytes, const std::string& name
 
 Csv::Csv(std::string_view bytes, std::string name) : name_(std::move(name)) {
   for (const TextLine& line : text_lines(bytes, name_)) {
+    count_as_read(line.content.size());
     const bool comment = line.content == "#" || line.content.starts_with("# ") ||
                          (line.number == 1 && line.content.starts_with("sep="));  // Excel's
     const bool empty = line.content.find_first_not_of(" \t\r,;\"") == npos;
@@ -204,6 +208,7 @@ std::optional<double> Csv::number(std::string_view cell) const {
 bool Csv::read_plain(size_t line, float* values, size_t count) const {
   const char* at = lines_[line].content.data();
   const char* const end = at + lines_[line].content.size();
+  count_as_read(end - at);
   for (size_t i = 0; i < count; ++i) {
     while (at != end && *at == ' ') ++at;
     float value = 0;

@@ -6,6 +6,7 @@
 #include <iomanip>
 #include <random>
 
+#include "mapping.h"
 #include "mercer/core/error.h"
 #include "mercer/core/hash.h"
 #include "mercer/core/memory.h"
@@ -90,7 +91,7 @@ InputFile::InputFile(std::FILE* stream) { load(stream); }
 
 void InputFile::load(std::FILE* stream) {
   if (const size_t size = system::size_of(stream)) {
-    storage_ = system::map(stream, size);
+    storage_ = map_input(stream, size);
     if (!storage_) throw std::bad_alloc();
     bytes_ = {static_cast<const char*>(storage_.get()), size};
     return;

@@ -5,6 +5,7 @@
 #include <charconv>
 #include <cstring>
 
+#include "mapping.h"
 #include "mercer/io/csv.h"
 #include "mercer/linalg/rows.h"
 #include "mercer/simd/simd.h"
@@ -181,6 +182,7 @@ Array converted(const StoredArray& stored, const std::string& name) {
   });
   for_each_row(rows, cols, [&](size_t i) {
     read_row(i, values.row(i));
+    if (!stored.fortran) count_as_read(cols * stored.size);
     require_finite(values.row(i), i, name);
   });
   const auto exact_row = [&](size_t i) {

@@ -107,6 +107,10 @@ std::shared_ptr<const void> map(std::FILE* file, size_t bytes) {
   return {mapping, [bytes](void* start) { munmap(start, bytes); }};
 }
 
+void page_out(const void* mapping, size_t bytes) {
+  madvise(const_cast<void*>(mapping), bytes, MADV_DONTNEED);
+}
+
 bool read_at(std::FILE* file, size_t offset, std::span<char> place) {
   return pread(fileno(file), place.data(), place.size(), static_cast<off_t>(offset)) ==
          std::ssize(place);

@@ -124,6 +124,11 @@ std::shared_ptr<const void> map(std::FILE* file, size_t bytes) {
   return {view, UnmapViewOfFile};
 }
 
+// That is what unlocking does to pages that are not locked.
+void page_out(const void* mapping, size_t bytes) {
+  VirtualUnlock(const_cast<void*>(mapping), bytes);
+}
+
 bool read_at(std::FILE* file, size_t offset, std::span<char> place) {
   OVERLAPPED position{};
   position.Offset = static_cast<DWORD>(offset);

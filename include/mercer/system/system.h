@@ -57,6 +57,8 @@ bool may_write(int descriptor);
 size_t size_of(std::FILE* file);
 /// The first `bytes` bytes, which outlast the open file.
 std::shared_ptr<const void> map(std::FILE* file, size_t bytes);
+/// Takes what `map` gave out of the process's memory. It comes back when it is read.
+void page_out(const void* mapping, size_t bytes);
 /// Fills `place`. Threads may read one file at once.
 bool read_at(std::FILE* file, size_t offset, std::span<char> place);
 /// Waits until what has been flushed is on the disk.
