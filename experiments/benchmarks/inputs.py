@@ -4,13 +4,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from workbench import Array, Workbench  # isort: split
+from workbench import Array, Workbench, shifted  # isort: split
 
 import cv2
 import mercer
 import numpy as np
 
-SHIFTS = [(0, 0), (0, 1), (1, 0), (1, 1), (0, -1), (-1, 0), (-1, -1), (1, -1), (-1, 1), (0, 2)]
 UNSEEN = 500  # rows that judge a classifier
 
 
@@ -43,12 +42,12 @@ class Inputs:
         return mercer.read(self.bench.csv)
 
     def images(self, rows: int) -> Array:
-        return _shifted(self.challenge, rows)
+        return shifted(self.challenge, rows)
 
     def grey(self, rows: int) -> Array:
         grey = mercer.Features("restore | grey").fit_transform(self.challenge)[..., 0]
         grey = 128 + 50 * grey / grey.std(axis=(1, 2), keepdims=True)
-        return _shifted(grey.clip(0, 255).astype(np.uint8), rows)
+        return shifted(grey.clip(0, 255).astype(np.uint8), rows)
 
     def photos(self, rows: int) -> Array:
         return np.array([cv2.resize(cv2.imread(str(f), 0), (300, 225)) for f in self.files[:rows]])
@@ -69,7 +68,7 @@ class Inputs:
         return Sample(path, path)
 
     def hog(self, rows: int) -> tuple[Array, ...]:
-        x = mercer.Features("hog").fit_transform(_shifted(self.challenge[:-UNSEEN], rows))
+        x = mercer.Features("hog").fit_transform(shifted(self.challenge[:-UNSEEN], rows))
         y = self.bench.y
         return x, np.resize(y[:-UNSEEN], rows), self.bench.hog[-UNSEEN:], y[-UNSEEN:]
 
@@ -88,11 +87,6 @@ class Inputs:
     def square(self, rows: int) -> Array:
         values = np.random.default_rng(0).standard_normal((rows, rows), np.float32)
         return values + values.T
-
-
-def _shifted(images: Array, rows: int) -> Array:
-    moves = [*SHIFTS, (2, 0), (0, -2)][: -(-rows // len(images))]
-    return np.concatenate([np.roll(images, move, axis=(1, 2)) for move in moves])[:rows]
 
 
 def _clouds(rows: int, width: int) -> tuple[Array, ...]:

@@ -30,6 +30,7 @@ class Job:
     peers: dict[str, Work]
     judge: Callable[[Any, Sample], float] | None = None
     command: str = "features"
+    gives_kernel: bool = False
     special: str = ""  # a job of library_jobs.cpp, which then judges mercer's result
 
 
@@ -80,7 +81,14 @@ def scikit(work: Work) -> dict[str, Work]:
 
 
 def kernel_job(recipe: str, function: Any, rows: Rows = SQUARED, **options: Any) -> Job:
-    return Job(recipe, "hog", rows, scikit(lambda s: function(s.x, **options)), mean_value)
+    return Job(
+        recipe,
+        "hog",
+        rows,
+        scikit(lambda s: function(s.x, **options)),
+        mean_value,
+        gives_kernel=True,
+    )
 
 
 def classifier_job(recipe: str, kind: str, rows: Rows, **makers: Any) -> Job:
@@ -104,13 +112,13 @@ def linear_jobs(kind: str, rows: Rows) -> list[Job]:
         classifier_job("linear | ridge(penalty=0.3)", kind, rows,
                        scikit_learn=linear_model.RidgeClassifier),
         classifier_job("linear | ridge", kind, rows, scikit_learn=linear_model.RidgeClassifierCV),
-        classifier_job("softmax(holdout=0)", kind, rows,
+        classifier_job("softmax(holdout=0, iterations=100)", kind, rows,
                        scikit_learn=linear_model.LogisticRegression),
     ]
 
 
 JOBS = [
-    Job("float product", "square", (200, 2048, 4400), {"OpenBLAS": lambda s: s.x @ s.x.copy()},
+    Job("float product", "square", (200, 2048, 4400), {"OpenBLAS": lambda s: s.x @ s.x},
         command="", special="product"),
     Job("eigensolver", "square", (200, 2000, 4300),
         {"LAPACK": lambda s: scipy.linalg.eigh(s.x.astype(float), driver="evd")}, eigen_residual,
@@ -135,7 +143,8 @@ JOBS = [
         {"scikit-image": peers.mixture_and_fisher},
         lambda mixture, s: mixture.score(s.x.reshape(-1, 64)), special="fisher"),
     *(job for kind, rows in LINEAR.items() for job in linear_jobs(kind, rows)),
-    Job("linear", "wide", (50, 3000, 9500), {"OpenBLAS": lambda s: s.x @ s.x.T}, mean_value),
+    Job("linear", "wide", (50, 3000, 9500), {"OpenBLAS": lambda s: s.x @ s.x.T}, mean_value,
+        gives_kernel=True),
     kernel_job("cosine", pairwise.cosine_similarity),
     kernel_job("polynomial(gamma=0.1)", pairwise.polynomial_kernel, gamma=0.1),
     kernel_job("sigmoid(gamma=0.05)", pairwise.sigmoid_kernel, gamma=0.05, coef0=-1),

@@ -64,6 +64,24 @@ struct Job {
     return objective;
   }
 
+  /// Computes each block on and above the diagonal of the recipe's Gram matrix, and keeps none.
+  double gram_once() {
+    Context context;
+    const Gram gram = Model::fit(Chain(parse_recipe(recipe)), data, context).second.kernel().gram();
+    constexpr size_t side = 1000;
+    const size_t blocks = divide_up(gram.size(), side);
+    const auto rows = [&](size_t k) {
+      return index_range(k * side, std::min(gram.size(), (k + 1) * side));
+    };
+    return timed([&] {
+      parallel_for(blocks * blocks, [&](size_t k) {
+        if (k / blocks <= k % blocks)
+          static_cast<void>(gram.block(rows(k / blocks), rows(k % blocks)));
+      });
+      return 0;
+    });
+  }
+
   /// The largest element of A V - V L, over that of L.
   double eigen() {
     const Matrix<double> a(x().view());
@@ -107,6 +125,7 @@ struct Job {
 
   double run(const std::string& name) {
     if (name == "product") return timed([&] { return product(x(), x()); })(0, 0);
+    if (name == "gram") return gram_once();
     if (name == "eigen") return eigen();
     if (name == "sift") return keypoints();
     if (name == "fisher") return fisher();

@@ -13,7 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from workbench import BUILD, THREADS, Array  # isort: split
+from workbench import BUILD, THREADS, Array, shifted  # isort: split
 
 import numpy as np
 import polars
@@ -21,8 +21,8 @@ import sklearn.svm
 import sklearnex.svm
 
 SIZES = (500, 5_000, 50_000)
-SHIFTS = [(0, 0), (0, 1), (1, 0), (1, 1), (0, -1), (-1, 0), (-1, -1), (1, -1), (-1, 1), (0, 2)]
 FISHER = "dsift | pca(components=64) | fisher(k=16)"
+LAPLACIAN, GAUSSIAN = "hog | laplacian", "hog | gaussian"
 
 
 def mercer(*arguments: str | Path) -> str:
@@ -36,25 +36,29 @@ def mercer(*arguments: str | Path) -> str:
     return f"{outcome}{float(seconds):.2f} s, {int(kilobytes) / 1e6:.2f} GB"
 
 
+def gram_once(folder: Path, recipe: str) -> str:
+    line = [str(BUILD / "experiments/library_jobs"), "gram", str(folder / "x.npy"), ".", recipe]
+    return f"{float(subprocess.check_output(line).split()[0]):.2f} s"
+
+
 def read_labels(path: Path) -> Array:
     return polars.read_csv(path)["Prediction"].to_numpy()
 
 
 def write_training_set(data: Path, size: int, folder: Path) -> None:
     mercer("features", "--data", data, "--recipe", "resize", "--out", folder / "x.npy")
-    images = np.load(folder / "x.npy")
-    shifted = np.concatenate([np.roll(images, shift, axis=(1, 2)) for shift in SHIFTS])
-    np.save(folder / "x.npy", shifted[:size])
+    np.save(folder / "x.npy", shifted(np.load(folder / "x.npy"), size))
     mercer(
         "features", "--input", folder / "x.npy", "--recipe", "pixels", "--out", folder / "Xtr.csv"
     )
-    labels = np.tile(read_labels(data / "Ytr.csv"), len(SHIFTS))[:size]
+    labels = np.resize(read_labels(data / "Ytr.csv"), size)
     polars.DataFrame({"Id": range(1, size + 1), "Prediction": labels}).write_csv(folder / "Ytr.csv")
 
 
 def sizes(data: Path, folder: Path) -> None:
     jobs = [("features", "hog"), ("features", FISHER)]
-    jobs += [("submit", recipe) for recipe in ("hog | laplacian | svm(c=10)", "fast", "good")]
+    jobs += [("submit", "fast"), ("Gram", LAPLACIAN), ("submit", f"{LAPLACIAN} | svm(c=10)")]
+    jobs += [("Gram", GAUSSIAN), ("submit", f"{GAUSSIAN} | ridge(penalty=0.3)")]
     rows = {job: [job[0], "`" + job[1].replace("|", "\\|") + "`"] for job in jobs}
     (folder / "Xte.csv").symlink_to(data / "Xte.csv")
     for size in SIZES:
@@ -62,8 +66,11 @@ def sizes(data: Path, folder: Path) -> None:
         for command, recipe in jobs:
             out = folder / ("out.csv" if command == "submit" else "out.npy")
             out.unlink(missing_ok=True)
-            cost = mercer(command, "--data", folder, "--recipe", recipe, "--out", out)
-            rows[command, recipe].append(cost)
+            rows[command, recipe].append(
+                gram_once(folder, recipe)
+                if command == "Gram"
+                else mercer(command, "--data", folder, "--recipe", recipe, "--out", out)
+            )
     print(f"| Command | Recipe | {' | '.join(f'{size:,} images' for size in SIZES)} |")
     print("| --- " * (2 + len(SIZES)) + "|")
     for cells in rows.values():

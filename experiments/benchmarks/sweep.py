@@ -67,7 +67,7 @@ def in_python(job: Job, sample: Sample) -> Any:
         return mercer.tune(job.recipe, x, sample.y)
     if job.command == "train":
         return mercer.Classifier(job.recipe, calibrate=False).fit(x, sample.y)
-    if job.judge is not None and job.judge.__name__ == "mean_value":
+    if job.gives_kernel:
         return mercer.Kernel(job.recipe).fit(x)(x)
     return mercer.Features(job.recipe).fit_transform(x)
 
@@ -114,7 +114,9 @@ def measure(
     seconds, stopped, name, judged = min(found)
     over = "> " if stopped else ""
     ratios = [f"{over}{seconds / ours[way][0]:.3g}" if way in ours else "" for way in WAYS]
-    qualities = [f"{q:.4g}" if isinstance(q, float) else "" for q in (judged, quality)]
+    qualities = [
+        f"{q:.4g}" if job.judge and isinstance(q, float) else "" for q in (judged, quality)
+    ]
     return [seconds / slowest, name, f"{over}{seconds:.3g}", *ratios, *qualities]
 
 

@@ -19,6 +19,13 @@ THREADS = len(os.sched_getaffinity(0))
 BUILD = Path(os.environ.get("MERCER_BUILD", Path(__file__).resolve().parents[2] / "build"))
 
 
+def shifted(images: Array, rows: int) -> Array:
+    """So many images: these, and then the same moved by a pixel or two."""
+    moves = [(0, 0), (0, 1), (1, 0), (1, 1), (0, -1), (-1, 0), (-1, -1), (1, -1), (-1, 1), (0, 2)]
+    needed = [*moves, (2, 0), (0, -2)][: -(-rows // len(images))]
+    return np.concatenate([np.roll(images, move, axis=(1, 2)) for move in needed])[:rows]
+
+
 class Workbench:
     """Makes its inputs from the challenge's training files, in a temporary folder."""
 
