@@ -112,7 +112,7 @@ def linear_jobs(kind: str, rows: Rows) -> list[Job]:
         classifier_job("linear | ridge(penalty=0.3)", kind, rows,
                        scikit_learn=linear_model.RidgeClassifier),
         classifier_job("linear | ridge", kind, rows, scikit_learn=linear_model.RidgeClassifierCV),
-        classifier_job("softmax(holdout=0, iterations=100)", kind, rows,
+        classifier_job("softmax(holdout=0)", kind, rows,
                        scikit_learn=linear_model.LogisticRegression),
     ]
 

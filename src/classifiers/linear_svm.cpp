@@ -94,7 +94,7 @@ LinearSvm solve_linear_svm(const Vectors& x, const SmoProblem& problem, const Sm
   LinearProblem state = lifted(x.picked(problem.samples), problem, options.squared_hinge);
   const size_t width = x.width();
   const bool hessian_fits = Gram::fits(4 * width);
-  constexpr double most_readings = 10'000;
+  const double most_readings = std::max(1e4, 1e-3 * options.iterations);
   const double newtons_cost =
       std::min(std::floor(width * (width / 4000.0)), width / 4.0);  // in readings
   const bool converged =

@@ -140,7 +140,7 @@ class Newton {
 }  // namespace
 
 bool finish_by_newton(LinearProblem& problem, const SmoOptions& options, const Progress& progress) {
-  constexpr size_t most_steps = 1000;
+  const size_t most_steps = std::max<size_t>(1000, options.iterations / 10'000);
   // At first, a coefficient crosses its range while f crosses about the margin.
   Newton newton(problem, options.squared_hinge ? 0 : 1 / std::ranges::max(problem.dual.upper));
   const size_t last = std::min(options.iterations, problem.iterations + most_steps);

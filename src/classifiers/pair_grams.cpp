@@ -5,8 +5,8 @@
 namespace mercer {
 namespace {
 
-/// SMO computes the kernel rows of the support vectors alone, but each in whole. Blocks serve twice,
-/// by symmetry, so they are cheaper if many rows are support vectors. A small problem tells.
+/// SMO computes the kernel rows of the support vectors alone, but each in whole. Blocks serve
+/// twice, by symmetry, so they are cheaper if many rows are support vectors. A small problem tells.
 bool has_much_support(const Gram& gram, const SmoProblem& problem, SmoOptions options) {
   constexpr size_t pilot_size = 800;
   const size_t n = problem.samples.size();

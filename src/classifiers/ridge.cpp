@@ -33,7 +33,8 @@ struct Solved {
   Matrix<float> errors{};  ///< of `rows_to_leave_out`, if they were found on the way
 };
 
-Solved with_chosen_penalty(const std::function<Attempt(double)>& attempt, const Progress& progress) {
+Solved with_chosen_penalty(const std::function<Attempt(double)>& attempt,
+                           const Progress& progress) {
   Solved best;
   double lowest = HUGE_VAL;
   size_t tried = 0;
@@ -59,7 +60,8 @@ bool iteration_pays(const Gram& gram, double penalty, size_t outputs, double tol
   const Vectors* x = gram.stored() ? nullptr : gram.features();
   const double n = gram.size(), side = x != nullptr ? std::min<double>(n, x->width()) : n;
   if (side <= 3000) return false;
-  const double steps = -0.03 * std::log(tolerance) * std::sqrt(n / penalty);  // as with image features
+  const double steps =
+      -0.03 * std::log(tolerance) * std::sqrt(n / penalty);  // as with image features
   const double columns = std::max<size_t>(outputs, 14), factoring = side * side * side / 6;
   if (x == nullptr) return 2 * steps * columns * n * n < factoring;
   const double values = n * x->width(), product = values * side / (x->quantized() ? 4 : 2);
@@ -67,9 +69,10 @@ bool iteration_pays(const Gram& gram, double penalty, size_t outputs, double tol
 }
 
 Solved solve_ridge(const Gram& gram, const Matrix<float>& targets, const RidgeOptions& options,
-                  double tolerance, const Progress& progress) {
+                   double tolerance, const Progress& progress) {
   const size_t n = gram.size();
-  const RidgeSolver likely = ridge_solver(gram, options.penalty.value_or(first_penalty), targets.cols(), tolerance);
+  const RidgeSolver likely =
+      ridge_solver(gram, options.penalty.value_or(first_penalty), targets.cols(), tolerance);
   const Indices sample = rows_to_leave_out(n, options.copies);
   const bool leaves_all_out = sample.size() == n && (!options.penalty || options.prototypes);
   if (likely == RidgeSolver::dual || (likely == RidgeSolver::iterative && leaves_all_out))
@@ -120,10 +123,12 @@ void score_by_prototypes(Solved& ridge, const Gram& gram, const Matrix<float>& i
   const Indices sample = rows_to_leave_out(gram.size(), copies);
   const Matrix<float> targets = pick_rows(indicators, sample);
   if (ridge.errors.empty()) {
-    ridge.errors = DualRidge(gram.subset(sample).values(), targets, ridge.penalty * kernel_variance(gram))
-                       .left_out_errors(copies);
+    ridge.errors =
+        DualRidge(gram.subset(sample).values(), targets, ridge.penalty * kernel_variance(gram))
+            .left_out_errors(copies);
   }
-  const Projection rescore = fit_prototypes(left_out_scores(targets, ridge.errors), pick(classes, sample));
+  const Projection rescore =
+      fit_prototypes(left_out_scores(targets, ridge.errors), pick(classes, sample));
   Expansion& scores = ridge.scores;
   scores.coefficients = product(scores.coefficients, transposed(rescore.directions()));
   scores.bias.assign_range(rescore(View(scores.bias.data(), 1, scores.bias.size())).flat());
@@ -173,7 +178,8 @@ Ridge train_ridge(const Gram& gram, const Labels& labels, const RidgeOptions& op
           labels.targets.rows(), " targets");
   // The intercept would absorb the means too, but at the cost of the differences' digits.
   const std::vector<float> means = column_means(labels.targets);
-  Solved ridge = solve_ridge(gram, centred(labels.targets, means), options, number_tolerance, progress);
+  Solved ridge =
+      solve_ridge(gram, centred(labels.targets, means), options, number_tolerance, progress);
   simd::add_scaled(ridge.scores.bias, 1, means);
   return {std::move(ridge.scores), ridge.penalty};
 }

@@ -39,7 +39,8 @@ struct CrossEntropy {
   [[nodiscard]] size_t weight_count() const { return classes * x.cols(); }
 
   /// The sum of the losses. Adds that of their gradients, unless `gradient` is empty.
-  double add(const PackedMatrix& weights, std::span<const float> biases, std::span<float> gradient) const {
+  double add(const PackedMatrix& weights, std::span<const float> biases,
+             std::span<float> gradient) const {
     Matrix<float> errors = to_matrix(transposed(product(x, weights)));
     for (size_t k = 0; k < classes; ++k) simd::scale(errors.row(k), 1, biases[k]);
     const double loss = to_errors(errors, truths);
@@ -53,7 +54,8 @@ struct CrossEntropy {
   /// are fixed, so that the sums do not depend on their number.
   double loss(const std::vector<float>& parameters, std::span<float> gradient = {}) const {
     const PackedMatrix weights(transposed(View(parameters.data(), classes, x.cols())));
-    const size_t batch = round_up(std::min(std::max(rows_per_task(x.cols()), 2 * classes), 480UZ), 6);
+    const size_t batch =
+        round_up(std::min(std::max(rows_per_task(x.cols()), 2 * classes), 480UZ), 6);
     const size_t shares = std::clamp<size_t>(memory_budget() / 64 / parameters.size(), 1, 16);
     const size_t share = round_up(divide_up(x.rows(), shares), 4 * batch);
     std::vector<double> losses(divide_up(x.rows(), share));
@@ -67,7 +69,8 @@ struct CrossEntropy {
       }
     });
     std::ranges::fill(gradient, 0);
-    for (size_t s = 0; s < losses.size(); ++s) simd::add_scaled(gradient, 1.0F / x.rows(), gradients.row(s));
+    for (size_t s = 0; s < losses.size(); ++s)
+      simd::add_scaled(gradient, 1.0F / x.rows(), gradients.row(s));
     return simd::sum(losses) / x.rows();
   }
 
@@ -83,8 +86,8 @@ struct CrossEntropy {
 };
 
 /// The rows from `trained_on` on are held out.
-size_t best_stopping_point(const CrossEntropy& model, size_t trained_on, std::vector<float> parameters,
-                           const SoftmaxOptions& options) {
+size_t best_stopping_point(const CrossEntropy& model, size_t trained_on,
+                           std::vector<float> parameters, const SoftmaxOptions& options) {
   if (trained_on == model.x.rows()) return options.iterations;
   size_t iteration = 0, best = 1;
   double lowest = HUGE_VAL;
@@ -128,7 +131,8 @@ Expansion train_softmax(ConstView<float> x, const Labels& labels, const SoftmaxO
     return iteration < iterations;
   });
 
-  Expansion scores{.coefficients = to_matrix(transposed(View(parameters.data(), classes, x.cols(), rows.cols()))),
+  Expansion scores{.coefficients = to_matrix(
+                       transposed(View(parameters.data(), classes, x.cols(), rows.cols()))),
                    .bias = {parameters.end() - classes, parameters.end()},
                    .primal = true};
   simd::scale(scores.coefficients.flat(), unit);

@@ -157,8 +157,9 @@ Svm train_svm(const Gram& gram, const Labels& labels, const SvmOptions& options,
       std::ranges::copy(machine.weights, weights.row(m).begin());
       svm.solutions[m] = machine.dual;
     } else {
-      svm.solutions[m] = pairs ? pairs->solve(all[m].first, all[m].second, problem, options.smo, curve)
-                               : solve_smo(gram, problem, options.smo, curve);
+      svm.solutions[m] =
+          pairs ? pairs->solve(all[m].first, all[m].second, problem, options.smo, curve)
+                : solve_smo(gram, problem, options.smo, curve);
     }
     meter.advance();
   });

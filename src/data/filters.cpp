@@ -43,7 +43,8 @@ Matrix<float> filter(ConstView<float> plane, std::span<const float> down,
   Matrix<float> line(1, width + 2 * radius);
   std::vector<float> folded;
   for (size_t y = 0; y < height; ++y) {
-    const size_t above = radius - std::min(radius, y), below = radius - std::min(radius, height - 1 - y);
+    const size_t above = radius - std::min(radius, y),
+                 below = radius - std::min(radius, height - 1 - y);
     std::span<const float> taps = down.subspan(above, down.size() - above - below);
     if (border == Border::repeat && above + below > 0) {  // Taps past the border fall on it.
       folded.assign_range(taps);

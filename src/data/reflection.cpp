@@ -8,7 +8,8 @@ Reflection Reflection::of_grid(size_t side, const Reflection& cell) {
   Reflection grid;
   for (size_t row = 0; row < side; ++row) {
     for (size_t column = side; column-- > 0;) {
-      for (const size_t place : cell.places) grid.places.push_back((row * side + column) * cell.size() + place);
+      for (const size_t place : cell.places)
+        grid.places.push_back((row * side + column) * cell.size() + place);
       grid.signs.append_range(cell.signs);
     }
   }

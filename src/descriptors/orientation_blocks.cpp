@@ -34,7 +34,8 @@ std::vector<float> triangle_taps(size_t cell) {
 Reflection block_reflection(const BlockLayout& layout, size_t planes) {
   const size_t bins = layout.bins, half_turn = layout.is_signed ? bins / 2 : 0;
   Reflection cell{.signs = std::vector<float>(planes * bins, 1)};
-  for (size_t j = 0; j < planes * bins; ++j) cell.places.push_back(j / bins * bins + (bins + half_turn - j % bins) % bins);
+  for (size_t j = 0; j < planes * bins; ++j)
+    cell.places.push_back(j / bins * bins + (bins + half_turn - j % bins) % bins);
   return Reflection::of_grid(layout.cells, cell);
 }
 

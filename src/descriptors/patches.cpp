@@ -9,7 +9,9 @@ DescriptorSet pixel_grid(const Image& image) {
       DescriptorSet::uninitialized(WindowGrid(image.shape(), 1, 1, "a pixel"), image.channels());
   copy<float>(transposed(View(image.flat().data(), image.channels(), image.shape().area())),
               grid.values);
-  grid.reflection = [channels = image.channels()] { return Reflection::of_signs(std::vector<float>(channels, 1)); };
+  grid.reflection = [channels = image.channels()] {
+    return Reflection::of_signs(std::vector<float>(channels, 1));
+  };
   return grid;
 }
 
@@ -30,7 +32,9 @@ DescriptorSet cut_patches(const DescriptorSet& grid, size_t size, size_t step) {
                                starts.size(), size * depth);
   }
   if (grid.reflection)
-    patches.reflection = [size, cell = grid.reflection] { return Reflection::of_grid(size, cell()); };
+    patches.reflection = [size, cell = grid.reflection] {
+      return Reflection::of_grid(size, cell());
+    };
   return patches;
 }
 

@@ -50,15 +50,18 @@ Matrix<float> FisherEncoder::operator()(const DescriptorSet& set, const Pooling&
 Matrix<float> with_mirror_image(const Matrix<float>& vector, const Reflection& reflect,
                                 const FisherOptions& options, const Pooling& pooling) {
   const size_t d = reflect.size(), width = options.variances ? 2 * d : d;
-  const size_t pairs = vector.cols() / (width + (options.weights ? 1 : 0)) / 2, terms = pairs * width;
+  const size_t pairs = vector.cols() / (width + (options.weights ? 1 : 0)) / 2,
+               terms = pairs * width;
   const Indices sides = pooling.levels();
   auto sum = Matrix<float>::uninitialized(vector.rows(), vector.cols() / 2);
   for (size_t cell = 0, line = 0; cell < sides.size(); ++cell) {
     if (cell == line + sides[line]) line = cell;
-    const std::span<const float> own = vector.row(cell), opposite = vector.row(2 * line + sides[line] - 1 - cell);
+    const std::span<const float> own = vector.row(cell),
+                                 opposite = vector.row(2 * line + sides[line] - 1 - cell);
     std::ranges::copy(own.first(terms), sum.row(cell).begin());
     for (size_t first = 0; first < terms; first += d)
-      reflect.add(sum.row(cell).subspan(first), opposite.subspan(terms + first), first % width != 0);
+      reflect.add(sum.row(cell).subspan(first), opposite.subspan(terms + first),
+                  first % width != 0);
     for (size_t k = 0; options.weights && k < pairs; ++k)
       sum(cell, terms + k) = own[2 * terms + k] + opposite[2 * terms + pairs + k];
   }

@@ -34,8 +34,9 @@ inline int append_digits(const char* eight, uint64_t& number) {
 /// So many bytes may be read from where a number begins.
 constexpr ptrdiff_t number_reach = 48;
 
-/// Reads [-]digits[.digits][e(+|-)dd] of up to 19 digits, and returns its end; or null for any other
-/// text, and for the rare number that is too near the middle between two floats to round it so.
+/// Reads [-]digits[.digits][e(+|-)dd] of up to 19 digits, and returns its end; or null for any
+/// other text, and for the rare number that is too near the middle between two floats to round it
+/// so.
 inline const char* read_usual_number(const char* at, float& value) {
   constexpr int least_power = -44, powers = 64;
   static constexpr auto tens = [] {
@@ -53,7 +54,8 @@ inline const char* read_usual_number(const char* at, float& value) {
   int power = 0;
   if (*at == '.') {
     ++at;
-    for (int count = 8; count == 8 && power > -24; at += count) power -= count = append_digits(at, mantissa);
+    for (int count = 8; count == 8 && power > -24; at += count)
+      power -= count = append_digits(at, mantissa);
     if (more - power > 18) return nullptr;
   }
   if (*at == 'e') {
@@ -61,10 +63,12 @@ inline const char* read_usual_number(const char* at, float& value) {
     power += (',' - at[1]) * static_cast<int>(10 * digit(at[2]) + digit(at[3]));
     at += 4;
   }
-  if (static_cast<unsigned>(power - least_power) >= powers || digit(*at) <= 9 || *at == 'E') return nullptr;
+  if (static_cast<unsigned>(power - least_power) >= powers || digit(*at) <= 9 || *at == 'E')
+    return nullptr;
   const double size = static_cast<double>(mantissa) * tens[power - least_power];
   constexpr uint64_t dropped_bits = (1 << 29) - 1, middle = 1 << 28, doubt = 128;
-  if (((std::bit_cast<uint64_t>(size) - middle + doubt) & dropped_bits) < 2 * doubt || (size < 1e-37 && size > 0))
+  if (((std::bit_cast<uint64_t>(size) - middle + doubt) & dropped_bits) < 2 * doubt ||
+      (size < 1e-37 && size > 0))
     return nullptr;
   value = std::bit_cast<float>(std::bit_cast<uint32_t>(static_cast<float>(size)) | negative << 31);
   return at;
@@ -77,7 +81,8 @@ inline const char* read_number(const char* begin, const char* end, float& value)
   } else {
     std::array<char, number_reach> padded{};
     std::memcpy(padded.data(), begin, end - begin);
-    if (const char* stop = read_usual_number(padded.data(), value)) return begin + (stop - padded.data());
+    if (const char* stop = read_usual_number(padded.data(), value))
+      return begin + (stop - padded.data());
   }
   double exact = 0;
   const auto [stop, error] = system::read_double(begin, end, exact);

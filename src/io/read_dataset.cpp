@@ -209,7 +209,8 @@ Dataset read_dataset(const Path& path, const ReadOptions& options) {
 
 Dataset read_images(const std::vector<std::string>& files, const ReadOptions& options) {
   require(!files.empty(), "there are no images");
-  return finished(from_files(decoded_images({}, files), files, options), "the list of images", options);
+  return finished(from_files(decoded_images({}, files), files, options), "the list of images",
+                  options);
 }
 
 Dataset array_dataset(const ArrayView& view, const std::string& name, const ReadOptions& options) {

@@ -51,11 +51,13 @@ Image load(Sample* (*loader)(const stbi_io_callbacks*, void*, int*, int*, int*, 
       loader(&callbacks, &feed, &width, &height, &stored, padded ? 4 : 0), stbi_image_free);
   require(samples != nullptr && !feed.ran_out, name, " is a damaged or truncated image");
   const auto channels = static_cast<size_t>(stored);
-  Image image = Image::uninitialized({static_cast<size_t>(height), static_cast<size_t>(width), channels});
+  Image image =
+      Image::uninitialized({static_cast<size_t>(height), static_cast<size_t>(width), channels});
   const size_t area = image.shape().area();
   if constexpr (sizeof(Sample) == 1) {
     for (size_t c = 0; c < channels; ++c)
- simd::routines().from_bytes(image.flat(c).data(), samples.get() + c, padded ? 4 : channels, area);
+      simd::routines().from_bytes(image.flat(c).data(), samples.get() + c, padded ? 4 : channels,
+                                  area);
   } else {
     for (size_t i = 0; i < area * channels; ++i)
       image.flat(i % channels)[i / channels] = samples.get()[i] / 65535.0F;

@@ -58,7 +58,8 @@ Matrix<float> GramProducts::computed(const Tile& tile) const {
 }
 
 // A tile that is not kept is rounded too, so that the result does not depend on the free memory.
-void GramProducts::for_strips(size_t t, const std::function<void(size_t, ConstView<float>)>& visit) const {
+void GramProducts::for_strips(size_t t,
+                              const std::function<void(size_t, ConstView<float>)>& visit) const {
   constexpr size_t strip_height = 48;
   const Tile& tile = tiles_[t];
   const bool kept = t < kept_;
@@ -73,7 +74,10 @@ void GramProducts::for_strips(size_t t, const std::function<void(size_t, ConstVi
                                    kept ? &shorts_(t, first) : fresh_shorts.data() + first,
                                    rows * tile.width);
     }
-    visit(i, {rounds_ ? restored.data() : kept ? &floats_(t, first) : &fresh(i, 0), rows, tile.width});
+    visit(i, {rounds_ ? restored.data()
+              : kept  ? &floats_(t, first)
+                      : &fresh(i, 0),
+              rows, tile.width});
   }
 }
 

@@ -13,7 +13,8 @@ void draw_normal(std::span<float> values, float sigma, Random& random) {
   for (size_t i = 0; i < values.size(); ++i) {
     const uint64_t bits = random.next();
     radii[i] = static_cast<float>(static_cast<int32_t>(bits >> 40) + 1) * 0x1p-24F;
-    values[i] = static_cast<float>(static_cast<int32_t>(bits)) * (std::numbers::pi_v<float> * 0x1p-31F);
+    values[i] =
+        static_cast<float>(static_cast<int32_t>(bits)) * (std::numbers::pi_v<float> * 0x1p-31F);
   }
   simd::routines().log(radii.data(), radii.size());
   simd::scale(radii, -2);

@@ -87,7 +87,8 @@ std::pair<Projection, Reflection> fit_mirrored_pca(ConstView<float> x, const Ref
   for (size_t i = 0; i < directions.rows(); ++i) {
     const std::span<float> v = directions.row(i);
     const float length = simd::norm(v);
-    simd::add_scaled(v, signs.emplace_back(simd::dot(v, reflected.row(i)) < 0 ? -1 : 1), reflected.row(i));
+    simd::add_scaled(v, signs.emplace_back(simd::dot(v, reflected.row(i)) < 0 ? -1 : 1),
+                     reflected.row(i));
     simd::scale(v, length / simd::norm(v));
   }
   return {{plain.origin(), std::move(directions)}, Reflection::of_signs(std::move(signs))};

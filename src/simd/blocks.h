@@ -141,7 +141,8 @@ template <class T>
   }
 }
 
-// A colour image's three channels would leave most of a square empty. The compiler vectorises these.
+// A colour image's three channels would leave most of a square empty. The compiler vectorises
+// these.
 template <class T>
 void split_triples(const T* in, size_t n, T* __restrict a, T* __restrict b, T* __restrict c) {
   for (size_t i = 0; i < n; ++i) {

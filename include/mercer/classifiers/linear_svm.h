@@ -5,9 +5,10 @@
 // The classifier is f(x) = w.x + bias with w = sum beta_i x_i. Keeping w gives each gradient
 // g_i = y_i - f(x_i) by one dot product, with no Gram matrix. Two methods share the work.
 //
-// Coordinate descent (Hsieh, Chang, Lin, Keerthi and Sundararajan, "A dual coordinate descent method
-// for large-scale linear SVM", 2008) gives one beta_i after another its best value. The bias is the
-// multiplier of sum beta_i = 0, and is corrected after each pass. It is quick if C |x|^2 is small.
+// Coordinate descent (Hsieh, Chang, Lin, Keerthi and Sundararajan, "A dual coordinate descent
+// method for large-scale linear SVM", 2008) gives one beta_i after another its best value. The bias
+// is the multiplier of sum beta_i = 0, and is corrected after each pass. It is quick if C |x|^2 is
+// small.
 //
 // Newton's method takes over once that has cost as much as it would. Given f, the best coefficients
 // near some earlier ones a are

@@ -7,8 +7,8 @@
 // posteriors are Q = softmax(Z A + b), and the new moments are Q^T Z.
 #pragma once
 
-#include "mercer/data/reflection.h"
 #include "mercer/core/progress.h"
+#include "mercer/data/reflection.h"
 #include "mercer/linalg/product.h"
 
 namespace mercer {

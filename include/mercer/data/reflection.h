@@ -10,7 +10,9 @@ struct Reflection {
   /// Of side x side cells, row by row, each of which changes as `cell` says.
   static Reflection of_grid(size_t side, const Reflection& cell);
   /// Of values that keep their places.
-  static Reflection of_signs(std::vector<float> signs) { return {all_indices(signs.size()), std::move(signs)}; }
+  static Reflection of_signs(std::vector<float> signs) {
+    return {all_indices(signs.size()), std::move(signs)};
+  }
 
   [[nodiscard]] size_t size() const { return places.size(); }
   /// Each row x becomes R x.
@@ -20,8 +22,9 @@ struct Reflection {
 
   void fields(auto& archive) {
     archive(places, signs);
-    require(signs.size() == size() && std::ranges::all_of(places, [&](size_t j) { return j < size(); }),
-            "a reflection is amiss");
+    require(
+        signs.size() == size() && std::ranges::all_of(places, [&](size_t j) { return j < size(); }),
+        "a reflection is amiss");
   }
 
   /// (R x)_j = signs[j] x[places[j]], and R R = I.

@@ -51,8 +51,8 @@ struct PcaOptions {
 
 Projection fit_pca(ConstView<float> x, const PcaOptions& options = {});
 
-/// Of the rows and their reflections. Each component is then even or odd, so the result includes how
-/// the projections are reflected.
+/// Of the rows and their reflections. Each component is then even or odd, so the result includes
+/// how the projections are reflected.
 std::pair<Projection, Reflection> fit_mirrored_pca(ConstView<float> x, const Reflection& reflect,
                                                    const PcaOptions& options = {});
 

@@ -140,7 +140,9 @@ struct SoftmaxStep : Learner {
 std::vector<Stage> classifier_stages() {
   using enum Kind;
   return {
-      stage<SvmStep>("svm", {kernel}, scores, "Support vector machines, trained by SMO or, if linear and large, on the features."),
+      stage<SvmStep>(
+          "svm", {kernel}, scores,
+          "Support vector machines, trained by SMO or, if linear and large, on the features."),
       stage<RidgeStep>("ridge", {kernel}, scores,
                        "Kernel ridge regression, on class indicators or on numbers."),
       stage<LogisticStep>("logistic", {kernel}, scores, "Kernel logistic regression."),

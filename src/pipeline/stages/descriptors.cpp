@@ -98,7 +98,9 @@ struct PatchesStep : BlindLearner {
     return set;
   }
   void learn(const Data& data, Context& context) override {
-    map.learn_pca(patches.cut(data.holding()).map([this](DescriptorSet set) { return normalized(std::move(set)); }),
+    map.learn_pca(patches.cut(data.holding()).map([this](DescriptorSet set) {
+      return normalized(std::move(set));
+    }),
                   samples, pca, context.seed);
   }
   Data apply(const Data& data, Context& context) const override {
@@ -126,8 +128,8 @@ struct CknStep : BlindLearner, WithVocabulary {
     options("pool", pool, pixel_count, "how many times coarser the resulting grid is");
   }
   void learn(const Data& data, Context& context) override {
-    layer = {sample_descriptors(patches.cut(data.holding()), filters.sample_size(), context.seed), alpha,
-             filters.kmeans(context), context.progress};
+    layer = {sample_descriptors(patches.cut(data.holding()), filters.sample_size(), context.seed),
+             alpha, filters.kmeans(context), context.progress};
   }
   Data apply(const Data& data, Context& context) const override {
     return each(data, patches.cut(data), context,

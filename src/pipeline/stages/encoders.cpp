@@ -112,14 +112,19 @@ struct FisherStep : VocabularyStep, WithVocabulary {
     options("variances", settings.variances, "includes the terms of its variances");
     options("temperature", settings.temperature, {0.01, 1000}, "divides the log-posteriors");
     options("threshold", settings.threshold, fraction, "smaller posteriors count as zero");
-    options("mirror", mirror, "adds the mirror image's vector, at no cost: each of the k words has a mirrored twin");
+    options("mirror", mirror,
+            "adds the mirror image's vector, at no cost: each of the k words has a mirrored twin");
   }
   void learn(const Data& data, Context& context) override {
-    const MixtureOptions options{.k = words.k, .iterations = words.iterations, .kmeans_iterations = start, .seed = context.seed};
+    const MixtureOptions options{.k = words.k,
+                                 .iterations = words.iterations,
+                                 .kmeans_iterations = start,
+                                 .seed = context.seed};
     if (mirror) reflect = reflection_of(data.descriptors());
     const Matrix<float> x = sample(data, context);
     encoder = {mirror ? fit_mirrored_mixture(x, reflect, options, context.progress)
-                      : fit_mixture(x, options, context.progress), settings};
+                      : fit_mixture(x, options, context.progress),
+               settings};
   }
   [[nodiscard]] Matrix<float> encode(const DescriptorSet& set) const override {
     Matrix<float> vector = encoder(set, pooling);

@@ -40,7 +40,8 @@ void DescriptorProjection::learn_pca(const DescriptorSets& sets, size_t samples,
                                      const PcaOptions& options, uint64_t seed) {
   if (mirror) {
     const Reflection reflect = reflection_of(sets);
-    std::tie(projection, reflection) = fit_mirrored_pca(sample_descriptors(sets, samples, seed), reflect, options);
+    std::tie(projection, reflection) =
+        fit_mirrored_pca(sample_descriptors(sets, samples, seed), reflect, options);
   } else {
     projection = fit_pca(sample_descriptors(sets, samples, seed), options);
   }
@@ -56,7 +57,8 @@ DescriptorSet DescriptorProjection::operator()(DescriptorSet set) const {
 void VocabularyOptions::declare(Options& options) {
   options("k", k, {1, 1e6}, "the size of the vocabulary");
   options("iterations", iterations, {0, 1e5}, "of learning it");
-  options("samples", samples, sample_count, "the most descriptors to learn it from; 4,000 to a word suffice");
+  options("samples", samples, sample_count,
+          "the most descriptors to learn it from; 4,000 to a word suffice");
 }
 
 }  // namespace mercer

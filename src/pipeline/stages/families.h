@@ -52,7 +52,8 @@ struct DescriptorProjection {
   Reflection reflection;  ///< of the result
 
   void declare(Options& options);
-  void learn_pca(const DescriptorSets& sets, size_t samples, const PcaOptions& options, uint64_t seed);
+  void learn_pca(const DescriptorSets& sets, size_t samples, const PcaOptions& options,
+                 uint64_t seed);
   DescriptorSet operator()(DescriptorSet set) const;
   void fields(Archive& archive) {
     archive(projection);

@@ -14,8 +14,10 @@ struct ProjectionStep : Learner {
 
   using Learner::Learner;
   Data apply(const Data& data, Context& context) const override {
-    if (data.kind() == Kind::vectors) return output(data, share(map.projection(*data.matrix(context))));
-    return each(data, data.descriptors(), context, [this](DescriptorSet set) { return map(std::move(set)); });
+    if (data.kind() == Kind::vectors)
+      return output(data, share(map.projection(*data.matrix(context))));
+    return each(data, data.descriptors(), context,
+                [this](DescriptorSet set) { return map(std::move(set)); });
   }
   void archive(Archive& archive) override { map.fields(archive); }
 };
@@ -74,7 +76,7 @@ struct SkdesStep : ProjectionStep {
     const auto means = data.descriptors().picked(rows).map(
         [this](const DescriptorSet& set) { return mean_descriptors(set, pooling); });
     map.projection = fit_skdes(collect_rows(means, context.progress, "pooling"), means[0].cols(),
-                           data.labels.picked(rows), settings, context.progress);
+                               data.labels.picked(rows), settings, context.progress);
   }
 };
 
