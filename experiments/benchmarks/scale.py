@@ -51,7 +51,7 @@ def write_training_set(data: Path, size: int, folder: Path) -> None:
     mercer(
         "features", "--input", folder / "x.npy", "--recipe", "pixels", "--out", folder / "Xtr.csv"
     )
-    labels = np.resize(read_labels(data / "Ytr.csv"), size)
+    labels: Array = np.resize(read_labels(data / "Ytr.csv"), size)
     polars.DataFrame({"Id": range(1, size + 1), "Prediction": labels}).write_csv(folder / "Ytr.csv")
 
 
