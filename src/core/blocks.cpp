@@ -2,6 +2,7 @@
 // image or fold asks for the same few sizes. So a thread keeps the last blocks that it freed.
 #include "blocks.h"
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <bit>

@@ -19,7 +19,7 @@ std::vector<float> directions(const Gradients& field, const Extremum& at) {
   const simd::GradientVotes near =
       gradients_in(field, at, Disc{4.5F * at.sigma + 1}, 1.5F * at.sigma);
   for (size_t i = 0; i < near.count; ++i) {
-    const auto nearest = static_cast<uint32_t>(near.turns[i] * n + 0.5F);
+    const auto nearest = static_cast<uint32_t>(near.turns[i] * 2 * n + 1) / 2;
     raw[nearest < n ? nearest : 0] += near.votes[i];
   }
   for (size_t b = 0; b < n; ++b) {

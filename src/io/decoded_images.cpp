@@ -25,7 +25,7 @@ class DecodedImages {
     const Path path = folder_ / files_[i];
     Image image = decode_image(InputFile(path).bytes(), path);
     const size_t size = image.shape().size();
-    if ((used_ += size) > room_) return image;
+    if (used_.fetch_add(size) + size > room_) return image;
     Buffer<uint8_t> bytes(size);
     if (simd::routines().to_bytes(bytes.data(), image.flat().data(), size)) {
       slot.bytes = std::move(bytes);

@@ -36,7 +36,8 @@ std::shared_ptr<const void> map_input(std::FILE* file, size_t bytes) {
 void count_as_read(size_t bytes) {
   static std::atomic<size_t> total = 0;
   thread_local size_t uncounted = 0;  // so that threads do not contend at every row
-  if ((uncounted += bytes) < 1'000'000) return;
+  uncounted += bytes;
+  if (uncounted < 1'000'000) return;
   const size_t before = total.fetch_add(uncounted);
   if (before % bytes_between_pagings + std::exchange(uncounted, 0) < bytes_between_pagings) return;
   const std::lock_guard lock(large_files_mutex);

@@ -35,8 +35,9 @@ TEST(MirroredFisher, IsTheSumOfTheVectorsOfTheImageAndItsMirrorImage) {
   Matrix<float> both = encode(describe(in_a_mirror(image)), pooling);
   const Matrix<float> own = encode(describe(image), pooling);
   simd::add_scaled(both.flat(), 1, own.flat());
-  Indices first_half = all_indices(3 * 64);
-  first_half.append_range(index_range(6 * 64, 6 * 64 + 3));
+  const size_t terms = 2 * reflect.size();
+  Indices first_half = all_indices(3 * terms);
+  first_half.append_range(index_range(6 * terms, 6 * terms + 3));
   EXPECT_TRUE(close(with_mirror_image(own, reflect, options, pooling),
                     pick_block(both, all_indices(14), first_half), 2e-3));
 }
