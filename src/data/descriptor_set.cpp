@@ -55,8 +55,7 @@ Matrix<float> sample_descriptors(const DescriptorSets& sets, size_t count, uint6
   Indices order = all_indices(sets.size());
   Random(seed).shuffle(order);
   // Extraction is the cost, so no more images are opened than variety calls for.
-  const size_t each = std::max<size_t>(1, sets[order[0]].size());
-  const size_t enough = std::clamp<size_t>(std::min(count / 16, 30 * count / each), 250, 1000);
+  const size_t enough = std::clamp<size_t>(count / 16, 250, 1000);
   const size_t batch = std::min(sets.size(), enough), quota = divide_up(count, batch);
   std::vector<Matrix<float>> parts;
   Indices starts{0};  // of each part in the sample

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "mercer/data/descriptor_set.h"
+#include "mercer/pipeline/cache.h"
 
 namespace mercer {
 
@@ -17,20 +18,22 @@ class HeldSets {
     if (bytes > bytes_per_second * seconds_to_compute) return;
     const std::lock_guard lock(mutex_);
     if (bytes > room_) return;
-    if (sets_.try_emplace(i, set).second) room_ -= bytes;
+    if (sets_.try_emplace(i, set, seconds_to_compute).second) room_ -= bytes;
   }
 
   std::optional<DescriptorSet> take(size_t i) {
     const std::lock_guard lock(mutex_);
     auto held = sets_.extract(i);
     if (!held) return std::nullopt;
-    room_ += held.mapped().values.flat().size_bytes();
-    return std::move(held.mapped());
+    auto& [set, seconds] = held.mapped();
+    room_ += set.values.flat().size_bytes();
+    Effort::add_earlier_work(seconds);
+    return std::move(set);
   }
 
  private:
   std::mutex mutex_;
-  std::map<size_t, DescriptorSet> sets_;
+  std::map<size_t, std::pair<DescriptorSet, double>> sets_;  ///< with the seconds that each took
   size_t room_ = std::min<size_t>(memory_budget() / 64, 250'000'000);
 };
 

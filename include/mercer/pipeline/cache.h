@@ -4,6 +4,7 @@
 // written whole and renamed into place, so runs may share the folder and be killed at any time.
 #pragma once
 
+#include <atomic>
 #include <list>
 
 #include "mercer/core/hash.h"
@@ -16,6 +17,25 @@ template <class... Parts>
 uint64_t key_of(const Parts&... parts) {
   return hash_of((text(parts, '\n') + ...));
 }
+
+/// What a result would cost a later run: its time, and that of the work done earlier that it uses.
+class Effort {
+ public:
+  /// It counts for all efforts under way, which at worst keeps too much.
+  static void add_earlier_work(double seconds) {
+    earlier() += static_cast<uint64_t>(1e6 * seconds);
+  }
+  [[nodiscard]] double seconds() const { return watch_.seconds() + 1e-6 * (earlier() - start_); }
+
+ private:
+  static std::atomic<uint64_t>& earlier() {
+    static std::atomic<uint64_t> microseconds = 0;
+    return microseconds;
+  }
+
+  Stopwatch watch_;
+  uint64_t start_ = earlier();
+};
 
 /// Where a result may be kept.
 struct Keep {
@@ -43,9 +63,9 @@ class Cache {
     const auto result = std::make_shared<T>();
     const Transfer transfer = [&](Archive& archive) { archive(*result); };
     if (!keep.on_disk || !load(key, label, transfer)) {
-      const Stopwatch watch;
+      const Effort effort;
       *result = compute();
-      if (keep.on_disk) store(key, label, transfer, watch.seconds());
+      if (keep.on_disk) store(key, label, transfer, effort.seconds());
     }
     if (keep.in_memory) hold(key, result, size_of(transfer));
     return result;
