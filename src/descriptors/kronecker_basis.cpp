@@ -66,7 +66,7 @@ KroneckerBasis::KroneckerBasis(const std::vector<BasisAxis>& axes, size_t compon
     values = kronecker(values, axis.eigenvalues());
     constant = kronecker(constant, axis.constant());
   }
-  const size_t size = values.size();
+  const size_t size = width_ = values.size();
   require(components > 0 && components < size, "this kernel descriptor has from 1 to ", size - 1,
           " components");
   Indices mixed, candidates;
@@ -102,13 +102,25 @@ KroneckerBasis::KroneckerBasis(const std::vector<BasisAxis>& axes, size_t compon
   mixing_ = PackedMatrix(transposed(mixing));
 }
 
+Indices KroneckerBasis::inputs() const {
+  Indices read(mixed_.begin(), mixed_.end());
+  std::ranges::copy_if(sources_, std::back_inserter(read), [&](size_t i) { return i < width_; });
+  return read;
+}
+
+void KroneckerBasis::rearrange(const Indices& layout, size_t width) {
+  for (uint32_t& i : mixed_) i = layout[i];
+  for (uint32_t& i : sources_) i = i < width_ ? layout[i] : i - width_ + width;
+  width_ = width;
+}
+
 void KroneckerBasis::project(View<float> coordinates, View<float> components) const {
   const auto gather = simd::routines().gather;
   const size_t rows = coordinates.rows();
   auto mixed = Matrix<float>::uninitialized(rows, mixed_.size());
   for (size_t i = 0; i < rows; ++i)
     gather(mixed.row(i).data(), &coordinates(i, 0), mixed_.data(), mixed_.size());
-  multiply(mixed, mixing_, coordinates.block(0, coordinates.cols() - spare(), rows, spare()));
+  multiply(mixed, mixing_, coordinates.block(0, width_, rows, spare()));
   for (size_t i = 0; i < rows; ++i) {
     gather(&components(i, 0), &coordinates(i, 0), sources_.data(), sources_.size());
     simd::multiply(components.row(i), scales_);

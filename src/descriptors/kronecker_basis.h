@@ -39,11 +39,16 @@ class KroneckerBasis {
   KroneckerBasis(const std::vector<BasisAxis>& axes, size_t components, bool exact);
 
   [[nodiscard]] const std::vector<double>& eigenvalues() const { return values_; }
+  /// The only coordinates that `project` reads.
+  [[nodiscard]] Indices inputs() const;
+  /// From now on a row has `width` values, with coordinate i at layout[i].
+  void rearrange(const Indices& layout, size_t width);
   /// The room that a row of coordinates must have after them.
   [[nodiscard]] size_t spare() const { return mixing_.cols(); }
   void project(View<float> coordinates, View<float> components) const;
 
  private:
+  size_t width_ = 0;
   std::vector<double> values_;
   std::vector<uint32_t> mixed_;    ///< the coordinates that centring mixes
   PackedMatrix mixing_;            ///< from those to the spare room

@@ -1,56 +1,42 @@
-// The sums k_ij = sum_z f_i(z) p_j(z) over each patch of a grid, for features f of the pixels.
+// The sums k_ij = sum_z w(z) f_i(z) p_j(z) over each patch of a grid, for features f of the pixels.
 //
 // The features p of a position are products of those of its row and its column. So the sum goes
-// down the columns for a whole row of patches, and then across for each patch.
+// down the columns for a whole row of patches, and then across for each patch. A descriptor needs
+// few of the sums: a feature with a small eigenvalue meets only the first position features, or
+// none. Features with like needs form a band, and are summed together.
 #pragma once
 
-#include "mercer/data/descriptor_set.h"
-#include "mercer/linalg/product.h"
+#include "pixel_attributes.h"
 
 namespace mercer {
 
+/// Threads may share it.
 class PatchSums {
  public:
-  /// Writes the features of each pixel of a line, `depth` apart.
-  using Line = std::function<void(size_t y, float* line)>;
+  /// For patches of size x size pixels. A sum is named by its place in the Kronecker product of a
+  /// row's, a column's and an attribute's features.
+  PatchSums(const BasisAxis& position, size_t size, const AttributeBasis& attributes,
+            const Indices& wanted);
 
-  /// `places` has the features along one axis: a column for each pixel of a patch, twice over.
-  PatchSums(const WindowGrid& grid, size_t width, const Matrix<float>& places, size_t features,
-            size_t depth, Line line)
-      : grid_(grid),
-        places_(places),
-        features_(features),
-        line_(std::move(line)),
-        // Padding keeps the rows from sharing cache sets.
-        lines_(Matrix<float>::uninitialized(places.cols() / 2, round_up(width * depth, 1024) + 80)),
-        columns_(Matrix<float>::uninitialized(places.rows(), width * depth)),
-        padded_(Matrix<float>::uninitialized(places.rows(), depth)) {}
+  /// The values that a patch gets.
+  [[nodiscard]] size_t width() const { return width_; }
+  /// Where a wanted sum lies among them.
+  [[nodiscard]] const Indices& layout() const { return layout_; }
 
-  /// Writes a row of k for each patch in this row of the grid. The rows must come in order.
-  void compute(size_t row, Matrix<float>& k) {
-    const size_t size = lines_.rows(), positions = places_.rows(), depth = padded_.cols();
-    const size_t top = grid_.down.start(row);
-    for (filled_ = std::max(filled_, top); filled_ < top + size; ++filled_)
-      line_(filled_, &lines_(filled_ % size, 0));
-    multiply(places_.block(0, size - top % size, positions, size),
-             lines_.block(0, 0, size, columns_.cols()), columns_);
-    for (size_t j = 0; j < grid_.across.count; ++j) {
-      for (size_t p = 0; p < positions; ++p) {
-        multiply(places_.block(0, 0, positions, size),
-                 View(&columns_(p, grid_.across.start(j) * depth), size, depth), padded_);
-        copy<float>(padded_.block(0, 0, positions, features_),
-                    {&k(j, p * positions * features_), positions, features_});
-      }
-    }
-  }
+  /// Writes a row of k for each patch in this row of the grid.
+  void compute(const AttributeMap& map, const WindowGrid& grid, size_t row, View<float> k) const;
 
  private:
-  const WindowGrid& grid_;
-  const Matrix<float>& places_;
-  size_t features_, filled_ = 0;
-  Line line_;
-  Matrix<float> lines_;  ///< line y is in row y % size
-  Matrix<float> columns_, padded_;
+  struct Band {
+    size_t places;                      ///< the position features that it meets, along each axis
+    size_t start;                       ///< of its sums
+    std::vector<Matrix<float>> tables;  ///< its columns of the attributes' tables
+  };
+
+  Matrix<float> places_;  ///< the position features of each pixel along a side
+  std::vector<Band> bands_;
+  size_t width_ = 0;
+  Indices layout_;
 };
 
 }  // namespace mercer

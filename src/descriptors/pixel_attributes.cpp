@@ -130,7 +130,7 @@ AttributeBasis::AttributeBasis(PixelAttribute type) {
   if (type == PixelAttribute::shape) axes.assign(8, {2, 0, 3});
   for (const BasisAxis& axis : axes) size *= axis.size();
   const auto add_table = [&](size_t rows, const auto& axis_features) {
-    Matrix<float>& table = tables.emplace_back(rows, round_up(size, 16));
+    Matrix<float>& table = tables.emplace_back(rows, size);
     for (size_t row = 0; row < rows; ++row) {
       std::vector<double> features{1};
       for (size_t a = 0; a < axes.size(); ++a)

@@ -20,8 +20,8 @@ struct AttributeBasis {
   explicit AttributeBasis(PixelAttribute type);
 
   std::vector<BasisAxis> axes;
-  size_t size = 1;                    ///< the number of features
-  std::vector<Matrix<float>> tables;  ///< padded with zeros to whole vectors
+  size_t size = 1;  ///< the number of features
+  std::vector<Matrix<float>> tables;
 };
 
 }  // namespace mercer

@@ -2,7 +2,6 @@
 
 #include "mercer/kernels/kernel.h"
 #include "mercer/linalg/cholesky.h"
-
 #include "mercer/linalg/rows.h"
 
 namespace mercer {
@@ -59,7 +58,18 @@ MatchKernelEncoder::MatchKernelEncoder(Codebook dictionary, const MatchKernelOpt
   require(cholesky<double>(k),
           "the dictionary's kernel cannot be factored; the data needs scaling");
   g_ = Matrix<float>(inverse_transposed_upper<double>(k).view());
-  packed_ = PackedMatrix(transposed(g_));
+  pack();
+}
+
+void MatchKernelEncoder::pack() {
+  constexpr size_t width = 128;
+  const size_t words = dictionary_.size();
+  require(g_.rows() == words && g_.cols() == words, "the matrix G does not match its dictionary");
+  strips_.clear();
+  for (size_t top = 0; top < words; top += width) {
+    const size_t bottom = std::min(words, top + width);
+    strips_.emplace_back(transposed(g_.block(top, 0, bottom - top, bottom)));
+  }
 }
 
 Matrix<float> MatchKernelEncoder::operator()(const DescriptorSet& set,
@@ -70,7 +80,11 @@ Matrix<float> MatchKernelEncoder::operator()(const DescriptorSet& set,
   const Matrix<float> cells = pooling.largest || !distinct_
                                   ? pooling.pooled(set, k)
                                   : distinct_means(pooling.weights(set), k, nearest);
-  Matrix<float> features = product(cells, packed_);
+  auto features = Matrix<float>::uninitialized(cells.rows(), cells.cols());
+  for (const PackedMatrix& strip : strips_) {
+    multiply(cells.block(0, 0, cells.rows(), strip.rows()), strip,
+             features.block(0, strip.rows() - strip.cols(), cells.rows(), strip.cols()));
+  }
   pooling.weigh_levels(features);
   return features;
 }

@@ -6,6 +6,7 @@
 #include "functions.h"
 #include "integers.h"
 #include "layers.h"
+#include "patch_sums.h"
 #include "pooling.h"
 #include "rows.h"
 #include "secular.h"
@@ -63,6 +64,7 @@ extern constexpr Routines MERCER_ROUTINES{
     .vote = vote,
     .append_line = append_line,
     .trilinear_votes = trilinear_votes,
+    .patch_sums = patch_sums,
     .extrema = extrema,
     .smo_update = smo_update,
     .smo_largest_gain = smo_largest_gain,

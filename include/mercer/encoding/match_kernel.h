@@ -37,15 +37,17 @@ class MatchKernelEncoder {
 
   void fields(auto& archive) {
     archive(dictionary_, gamma_, distinct_, g_);
-    if (archive.reading()) packed_ = PackedMatrix(transposed(g_));
+    if (archive.reading()) pack();
   }
 
  private:
+  void pack();
+
   Codebook dictionary_;
   float gamma_ = 0;
   bool distinct_ = false;
   Matrix<float> g_;
-  PackedMatrix packed_;
+  std::vector<PackedMatrix> strips_;  ///< of G^T, each without the zeros at its end
 };
 
 }  // namespace mercer

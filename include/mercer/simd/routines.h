@@ -145,6 +145,24 @@ struct TurnedHistogram {
   float middle, cosine, sine, direction;
 };
 
+constexpr size_t most_places = 5, band_width = 32;
+
+/// A row of square patches on dense planes of pixels; see descriptors/patch_sums.h.
+struct PatchRow {
+  const float* weights;
+  const uint32_t* entries[3];  ///< each pixel's row in one table, or in three
+  size_t width;
+  const float* places;  ///< size x most_places
+  size_t size, first, step, count;
+  float* scratch;  ///< width x most_places x band_width
+};
+
+/// A pixel's band_width features are the product of its rows in the tables.
+struct FeatureBand {
+  size_t places;
+  const float* tables[3];
+};
+
 /// An index and the value that won it.
 struct Choice {
   size_t index;
@@ -263,6 +281,9 @@ struct Routines {
   void (*append_line)(GradientVotes& gradients, const GradientLine& line);
   /// Shares each vote among a bin's eight sums, by its nearness to each.
   void (*trilinear_votes)(const TurnedHistogram& histogram, const GradientVotes& gradients);
+  /// Row j of k gets band.places x band.places x band_width values: k(p, q, i) = the sum over
+  /// patch j of places(y, p) places(x, q) weight(y, x) feature_i(y, x).
+  void (*patch_sums)(float* k, size_t k_stride, const PatchRow& row, const FeatureBand& band);
   /// Writes the indices at which x lies outside the range of others[0], others[1], ... and returns
   /// their number. There are at least four others, and those should rule out most.
   size_t (*extrema)(uint32_t* indices, const float* x, const float* const* others,
