@@ -1,9 +1,11 @@
 // The tables and figures of the SKDES paper, on any folder of classes. Each prints a Markdown
 // table, and a figure is also drawn into FIGURE.svg.
 #include <iostream>
+#include <ranges>
 
-#include "mercer/pipeline/tuning.h"
+#include "mercer/pipeline/cross_validation.h"
 #include "mercer/report/plot.h"
+#include "mercer/simd/simd.h"
 
 namespace {
 
@@ -11,6 +13,13 @@ using namespace mercer;
 using Words = std::vector<std::string>;
 
 const Words types{"gradient", "colour", "shape"};
+
+/// A recipe for each x.
+struct Curve {
+  std::string name;
+  std::vector<double> xs;
+  std::function<std::string(double)> recipe;
+};
 
 class Paper {
  public:
@@ -46,14 +55,20 @@ class Paper {
   }
 
   std::string figure2() {
-    Plot penalty{"Trace penalty", "log10 penalty"}, gamma{"EMK's rate", "log10 gamma"};
+    Plot penalty{"(a) Trace penalty", "log10 penalty"}, gamma{"(b) EMK's rate", "log10 gamma"};
     for (const std::string& type : types) {
-      penalty.series.push_back(curve(type, {-6, -5, -4, -3, -2, -1}, [&](double x) {
-        return supervised(type, text("penalty=", std::pow(10, x))) + encoded("k=800");
-      }));
-      gamma.series.push_back(curve(type, {-2, -1, 0, 1, 2}, [&](double x) {
-        return supervised(type, "") + encoded(text("k=800, gamma=", std::pow(10, x)));
-      }));
+      const std::vector<Series> both =
+          curves(reduced(type),
+                 {{type,
+                   {-7, -5, -3, -2, -1},
+                   [](double x) {
+                     return text("skdes(penalty=", std::pow(10, x), ") | ", encoded("k=400"));
+                   }},
+                  {type, {-1, 0, 1, 2}, [](double x) {
+                     return "skdes | " + encoded(text("k=400, gamma=", std::pow(10, x)));
+                   }}});
+      penalty.series.push_back(both[0]);
+      gamma.series.push_back(both[1]);
     }
     return side_by_side({finished(penalty), finished(gamma)}, 2);
   }
@@ -61,86 +76,143 @@ class Paper {
   std::string figure3() {
     const std::vector<double> dimensions{10, 50, 300};
     return finished(
-        {"Shape descriptors, 800 words, one cell",
-         "dimensions",
-         "",
-         {curve("KDES", dimensions, [](double x) { return plain("shape", x) + encoded("k=800"); }),
-          curve("SKDES", dimensions, [](double x) {
-            return supervised("shape", text("pyramid=1, rank=", x)) + encoded("k=800");
-          })}});
+        {"Shape descriptors, 800 words, one cell", "dimensions", "",
+         curves("", {{"KDES", dimensions,
+                      [](double x) { return plain("shape", x) + " | " + encoded("k=800"); }},
+                     {"SKDES", dimensions, [](double x) {
+                        return text(plain("shape", 1000), " | skdes(pyramid=1, rank=", x, ") | ",
+                                    encoded("k=800"));
+                      }}})});
   }
 
   std::string figure4() {
-    Plot words{"Codebook", "words"}, levels{"Pyramid", "levels"};
-    for (const std::string name : {"KDES", "SKDES"}) {
-      const std::string descriptors =
-          name == "KDES" ? plain("shape", 200) : supervised("shape", "");
-      words.series.push_back(curve(name, {100, 200, 400, 800, 1600},
-                                   [&](double x) { return descriptors + encoded(text("k=", x)); }));
-      levels.series.push_back(curve(name, {1, 2, 3, 4}, [&](double x) {
-        return descriptors + encoded(text("k=800, pyramid=", x));
-      }));
+    std::vector<Curve> wanted;
+    for (const auto& [name, projection] :
+         {std::pair{"KDES", "pca(components=64) | "}, {"SKDES", "skdes | "}}) {
+      wanted.push_back({name, {100, 200, 400, 800, 1600}, [=](double x) {
+                          return projection + encoded(text("k=", x));
+                        }});
+      wanted.push_back({name, {1, 2, 3, 4}, [=](double x) {
+                          return projection + encoded(text("k=800, pyramid=", x));
+                        }});
     }
-    return side_by_side({finished(words), finished(levels)}, 2);
+    const std::vector<Series> all = curves(reduced("shape"), wanted);
+    return side_by_side({finished({"(a) Codebook", "words", "", {all[0], all[2]}}),
+                         finished({"(b) Pyramid", "levels", "", {all[1], all[3]}})},
+                        2);
   }
 
-  /// How many of a test image's nearest training images share its class, at 50 dimensions.
+  /// The pooled descriptors of all three kinds, at 50 dimensions, on the first split.
   std::string figure7() {
-    Words kdes, skdes;
-    for (const std::string& type : types) {
-      kdes.push_back(plain(type, 50) + " | pool(pyramid=4) | normalize");
-      skdes.push_back(supervised(type, "rank=50") + " | pool(pyramid=4) | normalize");
+    Words parts;
+    Plot retrieval{"(c) Retrieval", "training images retrieved", "of the same class"};
+    for (const auto& [name, title, projection] :
+         {std::tuple{"KDES", "(a) ", "pca(components=50)"}, {"SKDES", "(b) ", "skdes(rank=50)"}}) {
+      Words channels;
+      for (const std::string& type : types)
+        channels.push_back(text(reduced(type), " | ", projection, " | pool(pyramid=4) | ",
+                                "standardize(scale=false) | normalize"));
+      const Matrix<float> distances = distances_to_training("concat(" + join(channels, ", ") + ")");
+      parts.push_back(class_kernel(text(title, name), distances).svg());
+      retrieval.series.push_back(true_neighbours(name, distances));
     }
-    return finished({"Retrieval",
-                     "neighbours retrieved",
-                     "true neighbours",
-                     {retrieval("KDES", kdes), retrieval("SKDES", skdes)}});
+    parts.push_back(finished(retrieval));
+    return side_by_side(parts, 3);
   }
 
  private:
   static std::string plain(const std::string& type, double components) {
-    return text("resize(shortest=45) | ",
-                type == "colour" ? "saturate(factor=0.15) | kdes(exact=true, type=localcolour"
+    return text("resize(longest=300, shortest=45) | ",
+                type == "colour" ? "resize(longest=150, shortest=23) | saturate(factor=0.07) | "
+                                   "kdes(type=localcolour, size=8, step=4, exact=true"
                                  : "kdes(type=" + type,
                 ", components=", components, ')');
   }
-  static std::string supervised(const std::string& type, const std::string& options) {
-    return text(plain(type, 1000), " | skdes(", options, ')');
+  /// Short enough to keep in memory.
+  static std::string reduced(const std::string& type) {
+    return plain(type, type == "shape" ? 1000 : 400) + " | pca(components=160, samples=10000)";
   }
   static std::string encoded(const std::string& options) {
-    return text(" | emk(", options, ") | linear | svm(c=10, multiclass=ova, loss=squared)");
+    return text("emk(iterations=10, samples=40000, ", options,
+                ") | linear | svm(c=10, multiclass=ova, loss=squared)");
   }
 
-  Series curve(const std::string& name, const std::vector<double>& xs,
-               const std::function<std::string(double)>& recipe) {
-    Series series{name, xs};
-    for (const double x : xs) {
-      series.y.push_back(
-          100 * cross_validate(recipe(x), data_, splits_, context_).mean_class_accuracy().mean);
-      std::cerr << recipe(x) << ": " << fixed(series.y.back(), 2) << "%\n";
-    }
-    return series;
+  /// Every image's descriptors, computed once. Without a recipe, the images themselves.
+  Data described(const std::string& recipe, const Split& split) {
+    const Data images(data_);
+    if (recipe.empty()) return images;
+    const Data all = Chain(parse_recipe(recipe))
+                         .fit(images.picked(split.training), context_)
+                         .chain.apply(images, context_);
+    Data kept(all.descriptors().kept(), all.key());
+    kept.labels = data_.labels;
+    return kept;
   }
 
-  Series retrieval(const std::string& name, const Words& channels) {
-    Series series{name, {1, 5, 10, 20, 40}, std::vector<double>(5)};
+  /// Each curve's recipes follow the shared `descriptors`.
+  std::vector<Series> curves(const std::string& descriptors, const std::vector<Curve>& wanted) {
+    std::vector<Series> all;
+    for (const Curve& curve : wanted)
+      all.push_back({curve.name, curve.xs, std::vector<double>(curve.xs.size())});
     for (const Split& split : splits_) {
-      const Fit fit = Chain(parse_recipe(text("concat(", join(channels, ", "), ')')))
-                          .fit(Data(data_).picked(split.training), context_);
-      const Matrix<float> distances =
-          pairwise(Pairing::squared_difference,
-                   fit.chain.apply(Data(data_).picked(split.held_out), context_).stored(context_),
-                   fit.output.stored(context_));
-      for (size_t i = 0; i < distances.rows(); ++i) {
-        Indices order = all_indices(distances.cols());
-        std::ranges::sort(order, {}, [&](size_t j) { return distances(i, j); });
-        for (size_t rank = 0; rank < order.size(); ++rank) {
-          if (data_.labels.classes[split.training[order[rank]]] !=
-              data_.labels.classes[split.held_out[i]])
-            continue;
-          for (size_t k = 0; k < series.x.size(); ++k)
-            series.y[k] += rank < series.x[k] ? 1.0 / (distances.rows() * splits_.size()) : 0;
+      const Data data = described(descriptors, split);
+      for (const auto& [curve, series] : std::views::zip(wanted, all)) {
+        for (const auto& [x, y] : std::views::zip(series.x, series.y)) {
+          y += accuracy(curve.recipe(x), data, split) / splits_.size();
         }
+      }
+    }
+    return all;
+  }
+
+  double accuracy(const std::string& recipe, const Data& data, const Split& split) {
+    const Stopwatch watch;
+    const Fold fold = fit_fold(Chain(parse_recipe(recipe)), data, split, context_);
+    const double score = 100 * measure(Metric::mean_class_accuracy, fold.scores,
+                                       data_.labels.picked(split.held_out), false);
+    std::cerr << recipe << ": " << fixed(score, 2) << "% in " << fixed(watch.seconds(), 0)
+              << " s\n";
+    return score;
+  }
+
+  /// A row for each test image, of squared distances.
+  Matrix<float> distances_to_training(const std::string& features) {
+    const Data images(data_);
+    const Fit fit = Chain(parse_recipe(features)).fit(images.picked(splits_[0].training), context_);
+    return pairwise(Pairing::squared_difference,
+                    fit.chain.apply(images.picked(splits_[0].held_out), context_).stored(context_),
+                    fit.output.stored(context_));
+  }
+
+  /// The mean Gaussian kernel between each pair of classes, in percent.
+  [[nodiscard]] HeatMap class_kernel(const std::string& title, Matrix<float> distances) const {
+    const Labels test = data_.labels.picked(splits_[0].held_out),
+                 training = data_.labels.picked(splits_[0].training);
+    simd::exp(distances.flat(), -(distances.flat().size() / simd::sum(distances.flat())));
+    const std::vector<Indices> rows = test.members(), columns = training.members();
+    Matrix<double> means(rows.size(), columns.size());
+    for (size_t i = 0; i < test.size(); ++i) {
+      for (size_t j = 0; j < training.size(); ++j) {
+        const size_t a = test.classes[i], b = training.classes[j];
+        means(a, b) += 100.0 * distances(i, j) / (rows[a].size() * columns[b].size());
+      }
+    }
+    return {title, "test images", "training images", test.names, training.names, std::move(means)};
+  }
+
+  /// How many of a test image's nearest training images share its class.
+  [[nodiscard]] Series true_neighbours(const std::string& name,
+                                       const Matrix<float>& distances) const {
+    const Indices test = pick(data_.labels.classes, splits_[0].held_out),
+                  training = pick(data_.labels.classes, splits_[0].training);
+    Series series{name, {1, 5, 10, 20, 40}, std::vector<double>(5)};
+    for (size_t i = 0; i < test.size(); ++i) {
+      Indices order = all_indices(training.size());
+      std::ranges::sort(order, {}, [&](size_t j) { return distances(i, j); });
+      for (const auto& [count, found] : std::views::zip(series.x, series.y)) {
+        const auto nearest = order | std::views::take(static_cast<size_t>(count));
+        found += 1.0 / test.size() *
+                 std::ranges::count(nearest, test[i], [&](size_t j) { return training[j]; });
       }
     }
     return series;
@@ -161,7 +233,8 @@ class Paper {
 
   Dataset data_;
   std::vector<Split> splits_;
-  Context context_{.cache = Cache(Cache::default_folder())};
+  // A split of Caltech 101 has 4.4 GB of features for each method.
+  Context context_{.cache = Cache(Cache::default_folder(), 2 * Cache::default_capacity)};
 };
 
 }  // namespace
@@ -170,10 +243,10 @@ int main(int argc, char** argv) try {
   const std::map<std::string, std::string (Paper::*)()> figures{{"figure2", &Paper::figure2},
                                                                 {"figure3", &Paper::figure3},
                                                                 {"figure4", &Paper::figure4},
-                                                                {"figure7c", &Paper::figure7}};
+                                                                {"figure7", &Paper::figure7}};
   const Words words(argv + 1, argv + argc);
   require(words.size() == 5 && (words[0] == "table" || figures.contains(words[0])),
-          "usage: paper_figures table|figure2|figure3|figure4|figure7c FOLDER TRAIN_PER_CLASS "
+          "usage: paper_figures table|figure2|figure3|figure4|figure7 FOLDER TRAIN_PER_CLASS "
           "TEST_PER_CLASS SPLITS\n"
           "The paper has 70 60 5 for UIUC Sport, 100 0 5 for Scene 15 (0 is all the rest) and 30 "
           "50 5 for Caltech 101.");

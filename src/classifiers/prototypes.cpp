@@ -41,9 +41,13 @@ Projection fit_prototypes(const Matrix<float>& left_out_scores, const Indices& c
   solve_cholesky<float>(within, solved);
 
   Matrix<float> directions = to_matrix(transposed(solved));
-  for (size_t c = 0; c < count; ++c)
+  std::vector<float> lengths(count);  // squared, in the metric of W
+  for (size_t c = 0; c < count; ++c) lengths[c] = simd::dot(directions.row(c), means.row(c));
+  const float typical = simd::sum(lengths) / count;
+  for (size_t c = 0; c < count; ++c) {
     simd::scale(directions.row(c),
-                1 / std::sqrt(count * simd::dot(directions.row(c), means.row(c))));
+                std::pow(lengths[c] / typical, -0.75F) / std::sqrt(count * typical));
+  }
   return {std::move(origin), std::move(directions)};
 }
 

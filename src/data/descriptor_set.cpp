@@ -55,7 +55,10 @@ Matrix<float> sample_descriptors(const DescriptorSets& sets, size_t count, uint6
   Indices order = all_indices(sets.size());
   Random(seed).shuffle(order);
   // Extraction is the cost, so no more images are opened than variety calls for.
-  const size_t enough = std::clamp<size_t>(count / 16, 250, 1000);
+  constexpr size_t varied_descriptors = 2'000'000;
+  const DescriptorSet opener = sets[order[0]];
+  const size_t enough =
+      std::clamp<size_t>(std::min(count / 16, varied_descriptors / (opener.size() + 1)), 250, 1000);
   const size_t batch = std::min(sets.size(), enough), quota = divide_up(count, batch);
   std::vector<Matrix<float>> parts;
   Indices starts{0};  // of each part in the sample
@@ -63,7 +66,7 @@ Matrix<float> sample_descriptors(const DescriptorSets& sets, size_t count, uint6
     const size_t first = parts.size();
     parts.resize(std::min(sets.size(), first + batch));
     parallel_while_room(parts.size() - first, [&](size_t i) {
-      const DescriptorSet set = sets[order[first + i]];
+      const DescriptorSet set = first + i == 0 ? opener : sets[order[first + i]];
       parts[first + i] =
           pick_rows(set.values, Random(seed, first + i + 1).sample(set.size(), quota));
     });

@@ -1,6 +1,7 @@
 #include "mercer/projection/skdes.h"
 
 #include "mercer/kernels/kernel.h"
+#include "mercer/linalg/cholesky.h"
 #include "mercer/linalg/rows.h"
 
 namespace mercer {
@@ -26,6 +27,16 @@ Matrix<float> positive_factor(Matrix<float> gradient, double penalty, double sca
                 static_cast<float>(std::sqrt(scale * std::max(0.0, values[j] - penalty))));
   }
   return vectors;
+}
+
+/// A factor of F^T F + weight I, cut to the `rank` directions in which the cells vary most.
+Matrix<float> with_identity(const Matrix<float>& factor, double weight,
+                            const Matrix<float>& cell_scatter, size_t rank) {
+  Matrix<float> root = symmetric_product(transposed(factor));
+  for (size_t i = 0; i < root.rows(); ++i) root(i, i) += static_cast<float>(weight);
+  require(cholesky<float>(root), "skdes cannot factor its metric; raise shrink, or set it to 0");
+  const Matrix<float> spread = product(product(root, cell_scatter), transposed(root));
+  return product(principal_pairs(spread, {rank}).vectors, root);
 }
 
 }  // namespace
@@ -112,9 +123,11 @@ Projection fit_skdes(Matrix<float> cells, size_t dimension, const Labels& labels
   add_to_rows(cells, -1, column_means(cells));
   const float largest = simd::largest_magnitude(cells.flat());
   if (largest > 0) simd::scale(cells.flat(), 1 / largest);
-  const Projection pca = fit_pca(cell_rows(cells, dimension), {.whiten = options.whiten});
+  const Projection pca = fit_pca(cell_rows(cells, dimension),
+                                 {.count = {options.components}, .whiten = options.whiten});
   const size_t reduced = pca.directions().rows();
   cells = pca(cell_rows(cells, dimension));
+  const Matrix<float> cell_scatter = symmetric_product(transposed(cells));
   cells.reshape(n, cells.flat().size() / n);
   const MarginLoss loss(std::move(cells), reduced, labels.classes, options.neighbours,
                         options.pull);
@@ -144,6 +157,12 @@ Projection fit_skdes(Matrix<float> cells, size_t dimension, const Labels& labels
     }
     simd::scale(mean_gradient.flat(), t / (t + 1.0F));
     simd::add_scaled(mean_gradient.flat(), 1 / (t + 1.0F), gradient.flat());
+  }
+  if (options.shrink > 0) {
+    const double even = loss.mean_target_distance(best) /
+                        loss.mean_target_distance(Matrix<float>::identity(reduced));
+    simd::scale(best.flat(), static_cast<float>(std::sqrt(1 - options.shrink)));
+    best = with_identity(best, options.shrink * even, cell_scatter, options.rank);
   }
   Matrix<float> directions = product(best, pca.directions());
   simd::scale(directions.flat(), 1 / largest);

@@ -55,6 +55,8 @@ struct SkdesOptions {
   double step = 20;       ///< sets gamma: the mean target distance after the first step
   double whiten = 0.5;  ///< from 0 to 1: how far the cells are whitened first, as a preconditioner
   size_t iterations = 25;
+  double shrink = 0;  ///< the share of the target distances that the whitened cells keep, unlearned
+  size_t components = 0;  ///< M acts on so many principal components of the cells; 0 means all
 };
 
 /// The projection on L, its most important direction first.

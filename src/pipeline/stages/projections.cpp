@@ -61,6 +61,10 @@ struct SkdesStep : ProjectionStep {
     options("whiten", settings.whiten, fraction,
             "how far the cells are whitened first, as a preconditioner");
     options("iterations", settings.iterations, {1, 1e5}, "of RDA");
+    options("shrink", settings.shrink, fraction,
+            "the share of the final metric that is that of the whitened cells, without labels");
+    options("components", settings.components, {0, 1e6},
+            "the metric acts on so many principal components of the cells; 0 means all");
     options("pyramid", pooling.pyramid, {1, 16}, "distances sum over the grids 1, 2, ..., pyramid");
     options("samples", samples, {2, 1e9}, "the most images to learn from");
   }
