@@ -57,16 +57,16 @@ class Paper {
   std::string figure2() {
     Plot penalty{"(a) Trace penalty", "log10 penalty"}, gamma{"(b) EMK's rate", "log10 gamma"};
     for (const std::string& type : types) {
-      const std::vector<Series> both =
-          curves(reduced(type),
-                 {{type,
-                   {-7, -5, -3, -2, -1},
-                   [](double x) {
-                     return text("skdes(penalty=", std::pow(10, x), ") | ", encoded("k=400"));
-                   }},
-                  {type, {-1, 0, 1, 2}, [](double x) {
-                     return "skdes | " + encoded(text("k=400, gamma=", std::pow(10, x)));
-                   }}});
+      const std::vector<Series> both = curves(
+          reduced(type),
+          {{type,
+            {-7, -5, -3, -2, -1},
+            [](double x) {
+              return text("skdes(penalty=", std::pow(10, x), ") | ", quickly_encoded("k=400"));
+            }},
+           {type, {-1, 0, 1, 2}, [](double x) {
+              return "skdes | " + quickly_encoded(text("k=400, gamma=", std::pow(10, x)));
+            }}});
       penalty.series.push_back(both[0]);
       gamma.series.push_back(both[1]);
     }
@@ -90,10 +90,10 @@ class Paper {
     for (const auto& [name, projection] :
          {std::pair{"KDES", "pca(components=64) | "}, {"SKDES", "skdes | "}}) {
       wanted.push_back({name, {100, 200, 400, 800, 1600}, [=](double x) {
-                          return projection + encoded(text("k=", x));
+                          return projection + quickly_encoded(text("k=", x));
                         }});
       wanted.push_back({name, {1, 2, 3, 4}, [=](double x) {
-                          return projection + encoded(text("k=800, pyramid=", x));
+                          return projection + quickly_encoded(text("k=800, pyramid=", x));
                         }});
     }
     const std::vector<Series> all = curves(reduced("shape"), wanted);
@@ -133,8 +133,10 @@ class Paper {
     return plain(type, type == "shape" ? 1000 : 400) + " | pca(components=160, samples=10000)";
   }
   static std::string encoded(const std::string& options) {
-    return text("emk(iterations=10, samples=40000, ", options,
-                ") | linear | svm(c=10, multiclass=ova, loss=squared)");
+    return text("emk(", options, ") | linear | svm(c=10, multiclass=ova, loss=squared)");
+  }
+  static std::string quickly_encoded(const std::string& options) {
+    return encoded("iterations=10, samples=40000, " + options);
   }
 
   /// Every image's descriptors, computed once. Without a recipe, the images themselves.

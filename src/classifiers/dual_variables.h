@@ -13,6 +13,7 @@ struct Variables {
   [[nodiscard]] size_t size() const { return beta.size(); }
   [[nodiscard]] bool can_rise(size_t i) const { return beta[i] < upper[i]; }
   [[nodiscard]] bool can_fall(size_t i) const { return beta[i] > lower[i]; }
+  [[nodiscard]] bool between_limits(size_t i) const { return can_rise(i) && can_fall(i); }
 
   [[nodiscard]] Variables picked(const Indices& part) const {
     return {pick(beta, part), pick(gradient, part), pick(lower, part), pick(upper, part),

@@ -72,7 +72,7 @@ bool descend(LinearProblem& problem, double readings, const SmoOptions& options,
 /// What is left of sum beta is shared among the coefficients that are free to move.
 void balance(Variables& dual) {
   Indices free = all_indices(dual.size());
-  std::erase_if(free, [&](size_t i) { return !dual.can_rise(i) || !dual.can_fall(i); });
+  std::erase_if(free, [&](size_t i) { return !dual.between_limits(i); });
   const double excess = simd::sum(dual.beta);
   for (const size_t i : free)
     dual.beta[i] = std::clamp(dual.beta[i] - excess / free.size(), dual.lower[i], dual.upper[i]);

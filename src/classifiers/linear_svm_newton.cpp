@@ -92,7 +92,7 @@ class Newton {
     for (size_t i = 0; i < z_.size();) {
       size_t count = 0;
       for (; i < z_.size() && count < batch; ++i) {
-        if (!dual_.can_rise(i) || !dual_.can_fall(i)) continue;
+        if (!dual_.between_limits(i)) continue;
         std::ranges::copy(z_[i], rows.row(count).begin());
         simd::scale(rows.row(count++), std::sqrt(stiffness_[i]));
       }

@@ -93,7 +93,7 @@ void move_to(Variables& v, const Indices& part, const std::vector<double>& beta,
 double bias_of(const Variables& v) {
   double sum = 0, count = 0;
   for (size_t i = 0; i < v.size(); ++i) {
-    if (!v.can_rise(i) || !v.can_fall(i)) continue;
+    if (!v.between_limits(i)) continue;
     sum += v.gradient[i];
     ++count;
   }

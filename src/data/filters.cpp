@@ -4,21 +4,10 @@
 
 namespace mercer {
 
-Matrix<float> padded(ConstView<float> plane, size_t margin, Border border) {
-  const size_t height = plane.rows(), width = plane.cols();
-  Matrix<float> wide(height + 2 * margin, width + 2 * margin);
-  for (size_t y = 0; y < height; ++y) {
-    float* row = wide.row(y + margin).data();
-    std::copy_n(plane.row(y).data(), width, row + margin);
-    for (size_t k = 0; border == Border::repeat && k < margin; ++k) {
-      row[k] = plane(y, 0);
-      row[margin + width + k] = plane(y, width - 1);
-    }
-  }
-  for (size_t k = 0; border == Border::repeat && k < margin; ++k) {
-    std::ranges::copy(wide.row(margin), wide.row(k).data());
-    std::ranges::copy(wide.row(margin + height - 1), wide.row(margin + height + k).data());
-  }
+Matrix<float> padded(ConstView<float> plane, size_t margin) {
+  Matrix<float> wide(plane.rows() + 2 * margin, plane.cols() + 2 * margin);
+  for (size_t y = 0; y < plane.rows(); ++y)
+    std::ranges::copy(plane.row(y), &wide(y + margin, margin));
   return wide;
 }
 

@@ -73,7 +73,7 @@ simd::GradientVotes gradients_in(const Gradients& field, const Extremum& at, Win
 /// The cells' histograms, row by row, from the sums of a simd::TurnedHistogram. A cell's centre is
 /// the corner of four of its squares.
 inline void add_squares(const Matrix<float>& sums, size_t cells, std::span<float> values) {
-  constexpr size_t bins = 8;
+  constexpr size_t bins = simd::TurnedHistogram::bins;
   for (size_t row = 0; row < cells; ++row) {
     for (size_t column = 0; column < cells; ++column) {
       float* histogram = &values[(row * cells + column) * bins];

@@ -42,7 +42,7 @@ struct Neighbourhoods {
   explicit Neighbourhoods(ConstView<float> plane)
       : lead(plane.rows(), plane.cols()), deviation(lead), brighter(plane.rows(), plane.cols()) {
     const size_t width = plane.cols();
-    const Matrix<float> wide = padded(plane, 1, Border::zero);
+    const Matrix<float> wide = padded(plane, 1);
     for (size_t y = 0; y < plane.rows(); ++y) {
       const float* centre = &plane(y, 0);
       float *sums = &lead(y, 0), *squares = &deviation(y, 0);

@@ -9,7 +9,7 @@
 namespace mercer {
 namespace {
 
-constexpr size_t direction_bins = 36, descriptor_bins = 8;
+constexpr size_t direction_bins = 36, descriptor_bins = simd::TurnedHistogram::bins;
 constexpr float cell_sigmas = 3;
 
 /// The peaks of the histogram of directions around an extremum, in turns.

@@ -1,4 +1,4 @@
-// Reading the numbers of a large table, several times as fast as std::from_chars.
+// Reading the plain decimal numbers that fill a large table.
 #pragma once
 
 #include <array>

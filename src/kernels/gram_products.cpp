@@ -39,10 +39,10 @@ GramProducts::GramProducts(const Gram& gram, double slack) : gram_(gram) {
   }
   rounds_ = tiles_.size() * area * sizeof(float) > room && rounding_norm(gram) < slack;
   const size_t tile_bytes = area * (rounds_ ? sizeof(int16_t) : sizeof(float));
-  kept_ = std::min(tiles_.size(), std::min(room, memory_left() / 4 * 3) / tile_bytes);
-  shorts_ = Matrix<int16_t>::uninitialized(rounds_ ? kept_ : 0, area);
-  floats_ = Matrix<float>::uninitialized(rounds_ ? 0 : kept_, area);
-  parallel_while_room(kept_, [&](size_t t) {
+  const size_t kept = std::min(tiles_.size(), std::min(room, memory_left() / 4 * 3) / tile_bytes);
+  shorts_ = Matrix<int16_t>::uninitialized(rounds_ ? kept : 0, area);
+  floats_ = Matrix<float>::uninitialized(rounds_ ? 0 : kept, area);
+  parallel_while_room(kept, [&](size_t t) {
     const Matrix<float> k = computed(tiles_[t]);
     if (rounds_) {
       tiles_[t].unit = round_to_shorts(k, &shorts_(t, 0));
@@ -62,7 +62,7 @@ void GramProducts::for_strips(size_t t,
                               const std::function<void(size_t, ConstView<float>)>& visit) const {
   constexpr size_t strip_height = 48;
   const Tile& tile = tiles_[t];
-  const bool kept = t < kept_;
+  const bool kept = t < floats_.rows() + shorts_.rows();
   const Matrix<float> fresh = kept ? Matrix<float>() : computed(tile);
   Buffer<int16_t> fresh_shorts(rounds_ ? fresh.flat().size() : 0);
   const float unit = rounds_ && !kept ? round_to_shorts(fresh, fresh_shorts.data()) : tile.unit;

@@ -17,8 +17,6 @@ Matrix<float> pick_block(ConstView<float> x, const Indices& rows, const Indices&
   const std::vector<uint32_t> places(cols.begin(), cols.end());
   auto picked = Matrix<float>::uninitialized(rows.size(), cols.size());
   for_each_row(rows.size(), cols.size(), [&](size_t i) {
-    // The processor cannot foresee scattered reads, and many of them touch every part of a row.
-    if (8 * cols.size() > x.cols()) prefetch(x.row(rows[i]));
     simd::routines().gather(picked.row(i).data(), x.row(rows[i]).data(), places.data(),
                             places.size());
   });

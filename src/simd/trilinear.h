@@ -21,7 +21,7 @@ inline void append_line(GradientVotes& gradients, const GradientLine& line) {
 
 // Places are found for a vector of gradients at a time. Then one vector adds a gradient's shares.
 inline void trilinear_votes(const TurnedHistogram& histogram, const GradientVotes& gradients) {
-  constexpr size_t batch = 128, bins = 8;
+  constexpr size_t batch = 128, bins = TurnedHistogram::bins;
   const auto [sums, side, middle, cosine, sine, direction] = histogram;
   const Floats last = broadcast(static_cast<float>(side) * (1 - __FLT_EPSILON__));
   for (size_t first = 0; first < gradients.count; first += batch) {

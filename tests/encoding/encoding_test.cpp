@@ -99,7 +99,7 @@ TEST(Fisher, TemperatureSoftensPosteriorsAndAnEmptySetGivesZeros) {
 }
 
 TEST(MatchKernel, DotProductIsTheMeanKernelOfTwoSets) {
-  const MatchKernelEncoder encode(Codebook(random_matrix(60, 2, 1)),
+  const MatchKernelEncoder encode(Codebook(random_matrix(300, 2, 1)),
                                   {.gamma = 2, .distinct = false});
   const Matrix<float> p = random_matrix(5, 2, 2), q = random_matrix(7, 2, 3);
   const double exact = sum_over(35,

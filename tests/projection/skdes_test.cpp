@@ -54,5 +54,33 @@ TEST(Skdes, FindsTheQuietInformativeDirectionAtAnyScale) {
   EXPECT_TRUE(close(scaled, directions, 1e-4));
 }
 
+TEST(Skdes, ShrinksTowardsTheIdentityWithoutChangingTheTargetDistances) {
+  const Blobs blobs(90, 6, 3, 1);
+  const auto factor = [&](double shrink) {
+    return fit_skdes(blobs.x, 6, blobs.labels, {.whiten = 0, .shrink = shrink}).directions();
+  };
+  const MarginLoss loss(blobs.x, 6, blobs.labels.classes, 4, 0.5);
+  const Matrix<float> learned = symmetric_product(transposed(factor(0)));
+  const double even =
+      loss.mean_target_distance(factor(0)) / loss.mean_target_distance(Matrix<float>::identity(6));
+  EXPECT_TRUE(close(
+      symmetric_product(transposed(factor(0.3))),
+      tabulate(6, 6,
+               [&](size_t i, size_t j) { return 0.7 * learned(i, j) + (i == j ? 0.3 * even : 0); }),
+      1e-3 * even));
+}
+
+TEST(Skdes, IgnoresAllButTheLeadingComponentsIfAsked) {
+  Blobs blobs(90, 3, 3, 1);
+  for (size_t i = 0; i < 90; ++i) blobs.x(i, 1) = 0.01F * blobs.labels.classes[i];
+  const auto share_of_the_faint_one = [&](size_t components) {
+    const Matrix<float> directions =
+        fit_skdes(blobs.x, 3, blobs.labels, {.whiten = 1, .components = components}).directions();
+    return std::abs(directions(0, 1)) / simd::norm(directions.row(0));
+  };
+  EXPECT_GT(share_of_the_faint_one(0), 0.9);
+  EXPECT_LT(share_of_the_faint_one(2), 0.1);
+}
+
 }  // namespace
 }  // namespace mercer

@@ -10,7 +10,8 @@ namespace mercer {
 /// What lies outside a plane.
 enum class Border { repeat, zero };
 
-Matrix<float> padded(ConstView<float> plane, size_t margin, Border border);
+/// With zeros all around.
+Matrix<float> padded(ConstView<float> plane, size_t margin);
 
 /// 2 radius + 1 samples of a Gaussian, summing to 1.
 std::vector<float> gaussian_taps(double sigma, size_t radius);

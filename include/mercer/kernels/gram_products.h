@@ -34,8 +34,7 @@ class GramProducts {
   Vectors features_;
   std::vector<Tile> tiles_;
   bool rounds_ = false;
-  size_t kept_ = 0;  ///< so many tiles, one to a row, are in one of these two
-  Matrix<float> floats_;
+  Matrix<float> floats_;  ///< the first tiles, one to a row, are here or in shorts_
   Matrix<int16_t> shorts_;
 };
 

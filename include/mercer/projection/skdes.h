@@ -13,6 +13,10 @@
 // j runs over i's nearest images of the same class, l over all images of other classes, and
 // h(x) = log(1 + exp(10 x)) / 10. Regularised dual averaging (Xiao, 2010) solves it: with G_t the
 // mean of the first t gradients, M = -(sqrt(t) / gamma) (G_t + penalty I), less its negative part.
+//
+// Cell means hide some of what tells patches apart, and M drops all of that. So it may be shrunk
+// towards the metric that it started from: (1 - shrink) M + shrink c I on the whitened cells, where
+// c gives both terms the same mean target distance.
 #pragma once
 
 #include "mercer/core/progress.h"
@@ -55,7 +59,7 @@ struct SkdesOptions {
   double step = 20;       ///< sets gamma: the mean target distance after the first step
   double whiten = 0.5;  ///< from 0 to 1: how far the cells are whitened first, as a preconditioner
   size_t iterations = 25;
-  double shrink = 0;  ///< the share of the target distances that the whitened cells keep, unlearned
+  double shrink = 0;      ///< from 0 to 1
   size_t components = 0;  ///< M acts on so many principal components of the cells; 0 means all
 };
 

@@ -140,6 +140,7 @@ struct GradientLine {
 ///   bin = 8 (turns - direction), modulo 8.
 /// A bin has eight sums: for the square's corners row by row at this bin, then at the next.
 struct TurnedHistogram {
+  static constexpr size_t bins = 8;
   float* sums;
   int32_t side;
   float middle, cosine, sine, direction;

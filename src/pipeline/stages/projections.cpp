@@ -96,7 +96,7 @@ struct FourierStep : BlindLearner {
   void learn(const Data& data, Context& context) override {
     const SharedMatrix x = data.matrix(context);
     const double width =
-        sigma.value_or(std::sqrt(typical_pairwise(Pairing::squared_difference, *x) / 4));
+        sigma ? *sigma : std::sqrt(typical_pairwise(Pairing::squared_difference, *x) / 4);
     if (!sigma) found("sigma", width);
     features = {column_means(*x), count, width, context.seed};
   }
