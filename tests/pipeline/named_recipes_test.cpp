@@ -50,7 +50,8 @@ TEST_P(NamedRecipes, ReachTheirFloorOnGeneratedImages) {
                                              {"table", 0.45},
                                              {"table-large", 0.45}};
   // Thirty-two pixels give too few descriptors for the vocabularies meant for photographs.
-  std::string recipe = std::regex_replace(recipe_text(GetParam()), std::regex("k=2000"), "k=50");
+  std::string recipe = std::regex_replace(recipe_text(GetParam()), std::regex("k=1000, pyramid=4"),
+                                          "k=50, pyramid=4");
   // Whole networks would take a minute.
   recipe = std::regex_replace(recipe, std::regex(R"(sckn\([^)]*\))"),
                               "sckn(filters=[16, 32], layers=2, epochs=20, batch=32)");

@@ -63,8 +63,7 @@ struct RidgeStep : KernelSolver {
     options("penalty", penalty, {1e-9, 1e9},
             "as a share of the kernel's variance; auto minimises the leave-one-out error");
     options("balanced", balanced, "divides each class's indicator by its relative size");
-    options("prototypes", prototypes,
-            "compares the scores, by angle, with each class's mean left-out scores");
+    options("prototypes", prototypes, "compares the scores with each class's mean left-out scores");
   }
   void prepare(const std::vector<Chain>& /*members*/) override {
     traits_.weighs_classes = balanced || prototypes;
