@@ -141,8 +141,8 @@ class Paper {
 
   /// Every image's descriptors, computed once. Without a recipe, the images themselves.
   Data described(const std::string& recipe, const Split& split) {
+    if (recipe.empty()) return Data(data_);
     const Data images(data_);
-    if (recipe.empty()) return images;
     const Data all = Chain(parse_recipe(recipe))
                          .fit(images.picked(split.training), context_)
                          .chain.apply(images, context_);
