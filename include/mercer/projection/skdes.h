@@ -15,7 +15,7 @@
 // mean of the first t gradients, M = -(sqrt(t) / gamma) (G_t + penalty I), less its negative part.
 //
 // Cell means hide some of what tells patches apart, and M drops all of that. So it may be shrunk
-// towards the metric that it started from: (1 - shrink) M + shrink c I on the whitened cells, where
+// towards the unlearned metric: (1 - shrink) M + shrink c I on the whitened cells, where
 // c gives both terms the same mean target distance.
 #pragma once
 
