@@ -127,7 +127,8 @@ Projection fit_skdes(Matrix<float> cells, size_t dimension, const Labels& labels
                                  {.count = {options.components}, .whiten = options.whiten});
   const size_t reduced = pca.directions().rows();
   cells = pca(cell_rows(cells, dimension));
-  const Matrix<float> cell_scatter = symmetric_product(transposed(cells));
+  const Matrix<float> cell_scatter =
+      options.shrink > 0 ? symmetric_product(transposed(cells)) : Matrix<float>();
   cells.reshape(n, cells.flat().size() / n);
   const MarginLoss loss(std::move(cells), reduced, labels.classes, options.neighbours,
                         options.pull);
