@@ -8,8 +8,8 @@
 //   new score of c = s^T W^-1 m_c / (m_c^T W^-1 m_c)^(3/4), times a constant.
 //
 // The length of s says only how typical the row is, so it does not affect the choice. A power of
-// 1/2 would compare angles, and 1 would give each class's own mean the same score. Between them,
-// 3/4 was the most accurate on the training images of Caltech 101 and Scene 15.
+// 1/2 would compare angles, and 1 would give each class's own mean the same score. A power of
+// 3/4 was more accurate than 1/2 on the training images of Caltech 101 and Scene 15.
 #pragma once
 
 #include "mercer/projection/pca.h"
