@@ -1,4 +1,5 @@
 // The benchmarks' jobs as library calls. Prints the seconds of the work, then a figure of quality.
+// As for a peer, the time is the best of the runs that fit in half a second.
 // Usage: library_jobs JOB INPUT [LABELS or OUTPUT_FOLDER] [RECIPE]
 #include <iomanip>
 #include <iostream>
@@ -148,11 +149,17 @@ struct Job {
 
 int main(int argc, char** argv) try {
   require(argc >= 3, "usage: library_jobs JOB INPUT [LABELS or OUTPUT_FOLDER] [RECIPE]");
-  Job job{.extra = argc > 3 ? argv[3] : ".", .recipe = argc > 4 ? argv[4] : ""};
-  job.data = job.timed([&] { return read_dataset(argv[2]); });
-  if (ending_of(argv[2]) == ".npy") job.seconds = 0;  // A peer has its arrays in memory.
-  const double quality = job.run(argv[1]);
-  std::cout << job.seconds << ' ' << std::setprecision(9) << quality << '\n';
+  const bool in_memory = ending_of(argv[2]) == ".npy";  // as a peer's arrays are
+  const Dataset arrays = in_memory ? read_dataset(argv[2]) : Dataset();
+  double seconds = HUGE_VAL, quality = 0;
+  const Stopwatch watch;
+  for (int run = 0; run < 10 && watch.seconds() < 0.5; ++run) {
+    Job job{arrays, argc > 3 ? argv[3] : ".", argc > 4 ? argv[4] : ""};
+    if (!in_memory) job.data = job.timed([&] { return read_dataset(argv[2]); });
+    quality = job.run(argv[1]);
+    seconds = std::min(seconds, job.seconds);
+  }
+  std::cout << seconds << ' ' << std::setprecision(9) << quality << '\n';
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 2;

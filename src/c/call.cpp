@@ -64,8 +64,8 @@ void Call::give_bytes(const char* name, std::string_view bytes) {
   std::ranges::copy(bytes, room<char>(name, {bytes.size()}));
 }
 
-void Call::give_samples(const VectorSet& items, Indices shape) {
-  const size_t width = items[0].flat().size();
+void Call::give_samples(const Vectors& items, Indices shape) {
+  const size_t width = items.width();
   if (shape.empty()) shape = {width};
   shape.insert(shape.begin(), items.size());
   auto* rows = room<float>("samples", shape);

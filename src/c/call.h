@@ -64,7 +64,7 @@ class Call {
   /// As one array, or if they may differ in size, each as an "image".
   void give_images(const ImageSet& images, bool of_one_size);
   /// Each item goes straight into the caller's memory. `shape` is that of one, by default a row.
-  void give_samples(const VectorSet& items, Indices shape = {});
+  void give_samples(const Vectors& items, Indices shape = {});
 
   /// What the caller's stage makes of x, or of x and y. take(reply) runs while the reply lasts.
   void compute(size_t stage, const mercer_array& x, const mercer_array& y,

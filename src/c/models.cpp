@@ -51,7 +51,7 @@ struct Task {
 void give_output(const Data& output, const Dataset& input, Call& call) {
   if (output.kind() == Kind::images)
     return call.give_images(output.images(), input.profile.shape.area() > 0);
-  call.give_samples(output.vectors(call.context));
+  call.give_samples(output.rows(call.context));
 }
 
 }  // namespace

@@ -4,6 +4,14 @@
 #include "mercer/simd/simd.h"
 
 namespace mercer {
+namespace {
+
+/// It borrows the values.
+std::shared_ptr<BlockRows> block_of_stored(const Gram& gram, const Indices& members) {
+  return std::make_shared<BlockRows>(SharedMatrix(SharedMatrix(), &gram.values()), members);
+}
+
+}  // namespace
 
 BlockRows::BlockRows(SharedMatrix values, const Indices& members)
     : values_(std::move(values)), members_(members.begin(), members.end()), rows_(members.size()) {
@@ -36,14 +44,17 @@ const float* BlockRows::row(size_t i) {
 }
 
 KernelRows::KernelRows(const Gram& gram, Indices samples)
-    : stored_(gram.fits()),
-      gram_(stored_ ? gram : gram.subset(samples)),
+    : gram_(gram.fits() ? gram : gram.subset(samples)),
       samples_(std::move(samples)),
+      all_(gram.fits() ? block_of_stored(gram_, samples_) : nullptr),
       cache_bytes_(std::min(memory_budget() / 4, memory_left() / 3) / configured_threads()) {}
 
-BlockRows KernelRows::block(const Indices& members) const {
-  if (!stored_) return {share(gram_.block(members, members)), all_indices(members.size())};
-  return {SharedMatrix(SharedMatrix(), &gram_.values()), pick(samples_, members)};
+std::shared_ptr<BlockRows> KernelRows::block(const Indices& members) const {
+  if (stored())
+    return members.size() == samples_.size() ? all_
+                                             : block_of_stored(gram_, pick(samples_, members));
+  return std::make_shared<BlockRows>(share(gram_.block(members, members)),
+                                     all_indices(members.size()));
 }
 
 void KernelRows::fetch(const Indices& rows) {
@@ -68,16 +79,9 @@ void KernelRows::fetch(const Indices& rows) {
 void KernelRows::subtract(const Indices& rows, const std::vector<double>& amounts,
                           std::vector<double>& gradient) {
   constexpr size_t batch = 512;
-  const std::vector<uint32_t> places(samples_.begin(), samples_.end());
-  std::vector<float> gathered(places.size());
   for (size_t k = 0; k < rows.size(); ++k) {
-    if (stored_) {
-      simd::routines().gather(gathered.data(), gram_.values().row(samples_[rows[k]]).data(),
-                              places.data(), places.size());
-    } else if (k % batch == 0) {
-      fetch({&rows[k], &rows[k] + std::min(batch, rows.size() - k)});
-    }
-    const float* row = stored_ ? gathered.data() : cache_[rows[k]].values.data();
+    if (!stored() && k % batch == 0) fetch({&rows[k], &rows[k] + std::min(batch, rows.size() - k)});
+    const float* row = stored() ? all_->row(rows[k]) : cache_[rows[k]].values.data();
     simd::wide_add_scaled(gradient, -amounts[k], {row, gradient.size()});
   }
 }

@@ -31,8 +31,9 @@ class KernelRows {
  public:
   KernelRows(const Gram& gram, Indices samples);
 
-  [[nodiscard]] bool stored() const { return stored_; }
-  [[nodiscard]] BlockRows block(const Indices& members) const;
+  [[nodiscard]] bool stored() const { return all_ != nullptr; }
+  /// `members` are in rising order.
+  [[nodiscard]] std::shared_ptr<BlockRows> block(const Indices& members) const;
   /// gradient -= sum over k of amounts[k] K(rows[k], .)
   void subtract(const Indices& rows, const std::vector<double>& amounts,
                 std::vector<double>& gradient);
@@ -46,9 +47,9 @@ class KernelRows {
     size_t last_use;
   };
 
-  bool stored_;
   Gram gram_;
   Indices samples_;
+  std::shared_ptr<BlockRows> all_;  ///< null unless the Gram matrix is stored
   size_t cache_bytes_;
   std::unordered_map<size_t, CachedRow> cache_;
   size_t clock_ = 0;

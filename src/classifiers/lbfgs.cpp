@@ -37,10 +37,10 @@ std::vector<float> newton_direction(std::vector<float> q, const std::deque<Secan
 }  // namespace
 
 void minimize(const Objective& objective, std::vector<float>& x,
-              const std::function<bool(double)>& proceed) {
+              const std::function<bool(double)>& proceed, double least_fall) {
   std::vector<float> gradient(x.size()), next, next_gradient(x.size());
   std::deque<Secant> secants;
-  for (double value = objective(x, gradient), fall = 1; fall > 1e-7;) {
+  for (double value = objective(x, gradient), fall = HUGE_VAL; fall > least_fall;) {
     std::vector<float> step = newton_direction(gradient, secants);
     simd::scale(step, -1);
     for (int halvings = 0;; ++halvings, simd::scale(step, 0.5F)) {

@@ -33,13 +33,15 @@ PairGrams::PairGrams(const Gram& gram, const std::vector<Indices>& sides)
   const size_t n = gram.size();
   if (!gram.fits() && Gram::fits(static_cast<size_t>(std::sqrt(squares)))) {
     for (const Indices& side : sides) own_.push_back(gram.subset(side));
-  } else if (gram.fits() && sides.size() > 2 && 2 * n * n * sizeof(float) < memory_left()) {
+  } else if (gram.fits() && sides.size() > 2 && 3 * n * n * sizeof(float) < memory_left()) {
     // Sorted by class, a pair's kernel rows are two runs, which are far quicker to gather.
-    gram_ = gram.subset(sorted);
+    gram_ = gram.stored_subset(sorted);
     for (size_t first = 0; Indices& side : sides_) {
       side = index_range(first, first + side.size());
       first += side.size();
     }
+  } else if (gram.fits()) {
+    static_cast<void>(gram.values());
   }
 }
 

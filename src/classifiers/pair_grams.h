@@ -11,6 +11,8 @@ class PairGrams {
   /// `sides` lists the rows of each class.
   PairGrams(const Gram& gram, const std::vector<Indices>& sides);
 
+  /// Of all the rows, in some order.
+  [[nodiscard]] const Gram& gram() const { return gram_; }
   /// The problem's samples are the rows of side a, then those of side b.
   [[nodiscard]] SmoSolution solve(size_t a, size_t b, SmoProblem problem, const SmoOptions& options,
                                   const Progress& progress) const;

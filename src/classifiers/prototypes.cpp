@@ -2,7 +2,6 @@
 
 #include "mercer/linalg/cholesky.h"
 #include "mercer/linalg/rows.h"
-#include "ridge_solvers.h"
 
 namespace mercer {
 namespace {

@@ -24,13 +24,6 @@ Matrix<float> solve_runs(Matrix<float> a, size_t copies, size_t work_per_element
 
 }  // namespace
 
-void factor_with_ridge(Matrix<float>& matrix, double lambda) {
-  for (size_t i = 0; i < matrix.rows(); ++i) matrix(i, i) += static_cast<float>(lambda);
-  require(cholesky<float>(matrix),
-          "the Gram matrix is not positive definite; raise the penalty, or choose another kernel "
-          "or svm");
-}
-
 Matrix<float> with_ones(const Matrix<float>& targets) {
   Matrix<float> both(targets.rows(), targets.cols() + 1, 1);
   copy<float>(targets, both.block(0, 0, targets.rows(), targets.cols()));

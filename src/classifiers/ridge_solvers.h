@@ -19,7 +19,4 @@ Matrix<float> solve_iteratively(const Gram& gram, const Matrix<float>& b, double
 /// The rank of that approximation.
 size_t landmark_count(const Gram& gram);
 
-/// Adds lambda to the diagonal, then factors.
-void factor_with_ridge(Matrix<float>& matrix, double lambda);
-
 }  // namespace mercer

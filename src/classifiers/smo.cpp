@@ -11,44 +11,71 @@ namespace {
 
 constexpr size_t working_size = 512;  // when the Gram matrix is not stored
 
-/// SMO's steps. Returns their number, after at most `limit`, or when half could be set aside.
-size_t optimise(Variables& v, BlockRows kernel, double tolerance, size_t limit, bool shrinking,
+/// The gradient in floats, which halves the time of a step. It is measured from amid the extremes,
+/// so that the digits go to the coefficients that still move.
+class RoughGradient {
+ public:
+  RoughGradient(const Variables& v, const BlockRows& kernel)
+      : values_(v.size()), rise_barrier_(v.size()), fall_barrier_(v.size()), diagonal_(v.size()) {
+    const auto [low, high] = v.extremes();
+    const double middle = std::isfinite(low + high) ? (low + high) / 2 : 0;
+    for (size_t i = 0; i < v.size(); ++i) {
+      values_[i] = static_cast<float>(v.gradient[i] - middle);
+      diagonal_[i] = static_cast<float>(kernel.diagonal(i) + v.ridge[i]);
+      moved(v, i, 0);
+    }
+  }
+
+  [[nodiscard]] const std::vector<float>& values() const { return values_; }
+  simd::SmoArrays arrays() {
+    return {values_.size(), values_.data(), rise_barrier_.data(), fall_barrier_.data(),
+            diagonal_.data()};
+  }
+  /// What changes for coefficient i alone, once it has moved by `step`.
+  void moved(const Variables& v, size_t i, double step) {
+    values_[i] -= static_cast<float>(step * v.ridge[i]);
+    rise_barrier_[i] = v.can_rise(i) ? 0 : HUGE_VALF;
+    fall_barrier_[i] = v.can_fall(i) ? 0 : HUGE_VALF;
+  }
+
+ private:
+  std::vector<float> values_, rise_barrier_, fall_barrier_, diagonal_;
+};
+
+/// SMO's steps, which move v.beta. Returns their number, after at most `limit`, or when half could
+/// be set aside.
+size_t optimise(Variables& v, BlockRows& kernel, double tolerance, size_t limit, bool shrinking,
                 const std::function<void(size_t, double)>& report) {
   const size_t n = v.size();
-  std::vector<double> rise_barrier(n), fall_barrier(n), diagonal(n);
-  const auto set_barriers = [&](size_t i) {
-    rise_barrier[i] = v.can_rise(i) ? 0 : HUGE_VAL;
-    fall_barrier[i] = v.can_fall(i) ? 0 : HUGE_VAL;
-  };
-  for (size_t i = 0; i < n; ++i) {
-    set_barriers(i);
-    diagonal[i] = kernel.diagonal(i) + v.ridge[i];
-  }
+  RoughGradient rough(v, kernel);
+  const std::vector<float>& g = rough.values();
   const simd::Routines& routines = simd::routines();
-  const simd::SmoArrays arrays{n, v.gradient.data(), rise_barrier.data(), fall_barrier.data(),
-                               diagonal.data()};
-  simd::Extremes extremes = routines.smo_update(arrays, 0, kernel.row(0), kernel.row(0));
+  const simd::SmoArrays arrays = rough.arrays();
+  simd::Extremes extremes = routines.smo_update(arrays, 0, g.data(), g.data());
   for (size_t steps = 0;; ++steps) {
     const double gap = extremes.steepest_rise.value - extremes.steepest_fall;
     const bool finished = gap < tolerance || steps == limit;
     if (finished || steps % divide_up(n, 16) == 0) report(steps, std::max(gap, 0.0));
     if (finished) return steps;
     throw_if_cancelled();
-    if (shrinking && steps % 1000 == 999 && v.unsettled().size() < n / 2) return steps;
+    if (shrinking && steps % 1000 == 999) {
+      v.gradient.assign_range(g);
+      if (v.unsettled().size() < n / 2) return steps;
+    }
 
     const size_t i = extremes.steepest_rise.index;
     const float* row_i = kernel.row(i);
     const size_t j = routines.smo_largest_gain(arrays, i, row_i).index;
-    const double curvature = std::max(diagonal[i] + diagonal[j] - 2 * double{row_i[j]}, 1e-12);
+    const float* row_j = kernel.row(j);
+    const double curvature =
+        std::max(v.ridge[i] + v.ridge[j] + row_i[i] + row_j[j] - 2.0 * row_i[j], 1e-12);
     const double room_i = v.upper[i] - v.beta[i], room_j = v.beta[j] - v.lower[j];
-    const double step = std::min({(v.gradient[i] - v.gradient[j]) / curvature, room_i, room_j});
+    const double step = std::min({std::max<double>(g[i] - g[j], 0) / curvature, room_i, room_j});
     v.beta[i] = step == room_i ? v.upper[i] : v.beta[i] + step;
     v.beta[j] = step == room_j ? v.lower[j] : v.beta[j] - step;
-    v.gradient[i] -= step * v.ridge[i];
-    v.gradient[j] += step * v.ridge[j];
-    set_barriers(i);
-    set_barriers(j);
-    extremes = routines.smo_update(arrays, step, row_i, kernel.row(j));
+    rough.moved(v, i, step);
+    rough.moved(v, j, -step);
+    extremes = routines.smo_update(arrays, static_cast<float>(step), row_i, row_j);
   }
 }
 
@@ -108,7 +135,13 @@ SmoSolution solve_smo(const Gram& gram, const SmoProblem& problem, const SmoOpti
   Variables v = at_zero(problem, options.squared_hinge);
   KernelRows kernel(gram, problem.samples);
   const Indices everyone = all_indices(v.size());
-  if (!problem.start.empty()) move_to(v, everyone, problem.start, kernel);
+  if (!problem.start_outputs.empty()) {
+    v.beta = problem.start;
+    for (size_t i = 0; i < v.size(); ++i)
+      v.gradient[i] -= problem.start_outputs.at(i) + v.ridge[i] * v.beta.at(i);
+  } else if (!problem.start.empty()) {
+    move_to(v, everyone, problem.start, kernel);
+  }
 
   SmoSolution solution;
   const auto report = [&](size_t steps, double gap) {
@@ -127,20 +160,19 @@ SmoSolution solve_smo(const Gram& gram, const SmoProblem& problem, const SmoOpti
                       : shrinking      ? v.unsettled()
                                        : everyone;
     if (kernel.stored() && working.size() >= v.size() / 2) working = everyone;
-    // A part of the problem is not worth solving much better than the rest is solved.
+    // A part of the problem is not worth solving much better than the rest is solved. And the
+    // rounding errors of floats add up, so a round leaves a margin, and gains only a few digits.
     const double tolerance =
-        working == everyone ? options.tolerance : std::max(options.tolerance, 0.05 * (high - low));
+        std::max(0.99 * options.tolerance, (working == everyone ? 1e-4 : 0.05) * (high - low));
+    const size_t limit = std::min(options.iterations - solution.iterations, 20 * v.size() + 1000);
     Variables part = v.picked(working);
-    // Rounding can make the recomputed gap differ from the inner one, so a round always counts.
-    solution.iterations +=
-        std::max<size_t>(1, optimise(part, kernel.block(working), tolerance,
-                                     options.iterations - solution.iterations, shrinking, report));
-    if (working == everyone) {
-      v = std::move(part);
-    } else {
-      move_to(v, working, part.beta, kernel);
-    }
+    const size_t steps =
+        optimise(part, *kernel.block(working), tolerance, limit, shrinking, report);
+    solution.iterations += std::max<size_t>(1, steps);
+    move_to(v, working, part.beta, kernel);
   }
+  for (size_t i = 0; i < v.size(); ++i)
+    solution.outputs.push_back(problem.targets[i] - v.gradient[i] - v.ridge[i] * v.beta[i]);
   solution.bias = bias_of(v);
   solution.objective = (simd::dot(v.beta, problem.targets) + simd::dot(v.beta, v.gradient)) / 2;
   solution.beta = std::move(v.beta);

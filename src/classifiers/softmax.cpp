@@ -4,7 +4,6 @@
 #include "mercer/linalg/cholesky.h"
 #include "mercer/linalg/product.h"
 #include "mercer/linalg/rows.h"
-#include "ridge_solvers.h"
 
 namespace mercer {
 namespace {
@@ -87,16 +86,20 @@ struct CrossEntropy {
 
 /// The rows from `trained_on` on are held out.
 size_t best_stopping_point(const CrossEntropy& model, size_t trained_on,
-                           std::vector<float> parameters, const SoftmaxOptions& options) {
+                           std::vector<float> parameters, double penalty,
+                           const SoftmaxOptions& options) {
   if (trained_on == model.x.rows()) return options.iterations;
   size_t iteration = 0, best = 1;
   double lowest = HUGE_VAL;
-  minimize(model.of_rows(0, trained_on).objective(options.penalty), parameters, [&](double) {
-    const double loss = model.of_rows(trained_on, model.x.rows()).loss(parameters);
-    ++iteration;
-    if (loss < lowest) std::tie(lowest, best) = std::pair(loss, iteration);
-    return iteration < std::min(options.iterations, best + options.patience);
-  });
+  minimize(
+      model.of_rows(0, trained_on).objective(penalty), parameters,
+      [&](double) {
+        const double loss = model.of_rows(trained_on, model.x.rows()).loss(parameters);
+        ++iteration;
+        if (loss < lowest) std::tie(lowest, best) = std::pair(loss, iteration);
+        return iteration < std::min(options.iterations, best + options.patience);
+      },
+      options.tolerance);
   return best;
 }
 
@@ -105,31 +108,41 @@ size_t best_stopping_point(const CrossEntropy& model, size_t trained_on,
 Expansion train_softmax(ConstView<float> x, const Labels& labels, const SoftmaxOptions& options,
                         const Progress& progress) {
   labels.require_learnable(x.rows());
-  // Centred rows of unit variance make the penalty and the first step independent of units.
   const std::vector<float> mean = column_means(x);
+  const double variance = simd::sum(column_variances(x, mean));
+  require(variance < std::numeric_limits<float>::max(),
+          "the values are too large for softmax; the data needs scaling");
+  // The rows are centred, and scaled until a typical weight matters about as much as a bias. That
+  // takes a third of the steps, in any units.
+  const double scaled_variance = x.cols() / 4.0, penalty = options.penalty * scaled_variance;
+  const auto unit =
+      static_cast<float>(variance > 1e-60 ? std::sqrt(scaled_variance / variance) : 0);
   const Split split = stratified_holdout(labels, options.holdout, options.seed, options.copies);
   Indices order = split.training;
   order.append_range(split.held_out);
   // In whole vectors, which a product reads in place.
-  Matrix<float> rows(x.rows(), round_up(x.cols(), simd::blocks<float>().lanes));
+  auto rows =
+      Matrix<float>::uninitialized(x.rows(), round_up(x.cols(), simd::blocks<float>().lanes));
   for_each_row(x.rows(), x.cols(), [&](size_t i) {
-    std::ranges::transform(x.row(order[i]), mean, rows.row(i).begin(), std::minus());
+    const auto scaled = [unit](float value, float centre) { return unit * (value - centre); };
+    std::fill(std::ranges::transform(x.row(order[i]), mean, rows.row(i).begin(), scaled).out,
+              rows.row(i).end(), 0);
   });
-  const float spread = std::sqrt(simd::sum(squared_row_norms(rows)) / x.rows());
-  require(std::isfinite(spread), "the values are too large for softmax; the data needs scaling");
-  const float unit = spread > 0 ? 1 / spread : 0;
-  simd::scale(rows.flat(), unit);
 
   const size_t classes = labels.class_count();
   const Indices truths = pick(labels.classes, order);
   const CrossEntropy model{rows, truths, classes};
   std::vector<float> parameters(model.weight_count() + classes);
-  const size_t iterations = best_stopping_point(model, split.training.size(), parameters, options);
+  const size_t iterations =
+      best_stopping_point(model, split.training.size(), parameters, penalty, options);
   size_t iteration = 0;
-  minimize(model.objective(options.penalty), parameters, [&](double value) {
-    progress.report({"softmax", "loss", ++iteration, value});
-    return iteration < iterations;
-  });
+  minimize(
+      model.objective(penalty), parameters,
+      [&](double value) {
+        progress.report({"softmax", "loss", ++iteration, value});
+        return iteration < iterations;
+      },
+      options.tolerance);
 
   Expansion scores{.coefficients = to_matrix(
                        transposed(View(parameters.data(), classes, x.cols(), rows.cols()))),

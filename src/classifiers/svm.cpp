@@ -38,18 +38,24 @@ std::vector<double> class_costs(const std::vector<Indices>& members, size_t rows
   return costs;
 }
 
-/// The solution for another C, made feasible. One that rests on the old limit moves with the limit.
-std::vector<double> warm_start(const SmoSolution& old, const SmoProblem& problem, double ratio) {
-  std::vector<double> beta = old.beta;
+/// Whether a solution for a C that was `ratio` times smaller should move with the limit. It must if
+/// the limit falls, and otherwise it should if it rests there.
+bool follows_limit(const std::vector<double>& beta, const SmoProblem& problem, double ratio) {
   size_t limited = 0, support = 0;
   for (size_t i = 0; i < beta.size(); ++i) {
     support += beta[i] != 0 ? 1 : 0;
     limited += std::abs(beta[i]) * ratio > 0.999 * problem.costs[i] ? 1 : 0;
   }
-  if (ratio > 1 && 2 * limited < support) return beta;
-  for (size_t i = 0; i < beta.size(); ++i)
-    beta[i] = std::clamp(beta[i] * ratio, -problem.costs[i], problem.costs[i]);
-  return beta;
+  return ratio <= 1 || 2 * limited >= support;
+}
+
+void start_from(const SmoSolution& old, double ratio, bool has_limit, SmoProblem& problem) {
+  problem.start = old.beta;
+  problem.start_outputs = old.outputs;
+  if (!has_limit || !follows_limit(old.beta, problem, ratio)) return;
+  simd::scale(problem.start_outputs, ratio);
+  for (size_t i = 0; i < old.beta.size(); ++i)
+    problem.start[i] = std::clamp(old.beta[i] * ratio, -problem.costs[i], problem.costs[i]);
 }
 
 /// SMO crawls when a machine has many more rows than features, and a large Gram matrix costs more
@@ -131,15 +137,16 @@ Svm train_svm(const Gram& gram, const Labels& labels, const SvmOptions& options,
   std::ranges::sort(svm.rule.order, {}, [&](size_t k) { return members[k][0]; });
   const std::vector<Indices> sides = pick(members, svm.rule.order);
   const bool linear = suits_linear_solver(gram, sides.size(), pairwise);
-  // All threads compute it now, before they divide the machines.
-  if (!linear && gram.fits()) static_cast<void>(gram.values());
-  gram.require_informative();
-  require_rows_fit(n, sides.size() * (sizeof(float) + sizeof(double)),
+  auto pairs = warm != nullptr ? warm->pairs : nullptr;
+  if (!pairs) {  // All threads compute the kernel now, before they divide the machines.
+    if (pairwise && !linear) pairs = std::make_shared<PairGrams>(gram, sides);
+    if (!pairwise && !linear && gram.fits()) static_cast<void>(gram.values());
+    (pairs ? pairs->gram() : gram).require_informative();
+  }
+  require_rows_fit(n, sides.size() * (sizeof(float) + 2 * sizeof(double)),
                    text("the machines for ", sides.size(), " classes"));
 
   const std::vector<Contest> all = contests(svm.rule);
-  auto pairs = warm != nullptr ? warm->pairs : nullptr;
-  if (!pairs && pairwise && !linear) pairs = std::make_shared<PairGrams>(gram, sides);
   if (options.more_to_come) svm.pairs = pairs;
   Matrix<float> weights(all.size(), linear ? gram.features()->width() : 0);
   svm.solutions.resize(all.size());
@@ -147,11 +154,8 @@ Svm train_svm(const Gram& gram, const Labels& labels, const SvmOptions& options,
   parallel_while_room(all.size(), [&](size_t m) {
     const Progress curve{.on_iteration = m == 0 ? progress.on_iteration : nullptr};
     SmoProblem problem = problem_of(all[m], sides, labels, costs);
-    if (warm != nullptr) {
-      const SmoSolution& old = warm->solutions.at(m);
-      problem.start =
-          options.smo.squared_hinge ? old.beta : warm_start(old, problem, options.c / warm->c);
-    }
+    if (warm != nullptr)
+      start_from(warm->solutions.at(m), options.c / warm->c, !options.smo.squared_hinge, problem);
     if (linear) {
       const LinearSvm machine = solve_linear_svm(*gram.features(), problem, options.smo, curve);
       std::ranges::copy(machine.weights, weights.row(m).begin());

@@ -108,40 +108,17 @@ GaussianMixture from_clusters(const Codebook& centres, ConstView<float> x,
   return {weights, centres.words(), variances};
 }
 
-/// Of each row and its reflection, the one on the same side of a plane between them. The plane lies
-/// across the value in which the two differ most.
-Matrix<float> on_one_side(ConstView<float> x, const Reflection& reflect) {
-  Matrix<float> folded = reflect(x);
-  std::vector<float> spreads(x.cols());
-  for (size_t i = 0; i < x.rows(); ++i) {
-    for (size_t j = 0; j < x.cols(); ++j) spreads[j] += std::abs(x(i, j) - folded(i, j));
-  }
-  const size_t j = std::ranges::max_element(spreads) - spreads.begin();
-  for (size_t i = 0; i < x.rows(); ++i) {
-    if (x(i, j) > folded(i, j)) std::ranges::copy(x.row(i), folded.row(i).begin());
-  }
-  return folded;
-}
-
 GaussianMixture with_twins(const GaussianMixture& half, const Reflection& reflect) {
-  const size_t k = half.size();
   std::vector<float> weights = half.weights();
   weights.append_range(half.weights());
   simd::scale(weights, 0.5);
-  Matrix<float> means(2 * k, half.dimension()), variances = means;
-  copy<float>(half.means(), means.row_range(0, k));
-  copy<float>(half.variances(), variances.row_range(0, k));
-  for (size_t j = 0; j < k; ++j) {
-    reflect.add(means.row(k + j), means.row(j));
-    reflect.add(variances.row(k + j), variances.row(j), true);
-  }
-  return {weights, means, variances};
+  return {weights, reflect.with_twins(half.means()), reflect.with_twins(half.variances(), true)};
 }
 
 /// `reflect` is null for an ordinary mixture.
 GaussianMixture fit(ConstView<float> x, const Reflection* reflect, const MixtureOptions& options,
                     const Progress& progress) {
-  const Matrix<float> folded = reflect != nullptr ? on_one_side(x, *reflect) : Matrix<float>();
+  const Matrix<float> folded = reflect != nullptr ? reflect->on_one_side(x) : Matrix<float>();
   const ConstView<float> clustered = reflect != nullptr ? folded : x;
   const Codebook centres = fit_kmeans(
       clustered, {.k = options.k, .iterations = options.kmeans_iterations, .seed = options.seed});

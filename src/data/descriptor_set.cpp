@@ -1,5 +1,6 @@
 #include "mercer/data/descriptor_set.h"
 
+#include "mercer/data/vectors.h"
 #include "mercer/linalg/rows.h"
 
 namespace mercer {
@@ -50,6 +51,18 @@ void DescriptorSet::append(const DescriptorSet& other) {
   grid_columns = 0;
 }
 
+Matrix<float> with_mirror_descriptors(const DescriptorSet& grid, const Reflection& reflect) {
+  const size_t columns = grid.grid_columns;
+  require(columns > 0, "only descriptors on a single grid can be added to their mirror images");
+  Matrix<float> sums = reflect(grid.values);
+  for (size_t t = 0; t < grid.size(); ++t) {
+    const size_t opposite = t - t % columns + (columns - 1 - t % columns);
+    if (t < opposite) std::ranges::swap_ranges(sums.row(t), sums.row(opposite));
+    simd::add_scaled(sums.row(t), 1, grid.values.row(t));
+  }
+  return sums;
+}
+
 Matrix<float> sample_descriptors(const DescriptorSets& sets, size_t count, uint64_t seed) {
   require(sets.size() > 0, "there are no images to learn from");
   Indices order = all_indices(sets.size());
@@ -81,24 +94,6 @@ Matrix<float> sample_descriptors(const DescriptorSets& sets, size_t count, uint6
     std::copy_n(parts[i].data(), place.rows() * place.cols(), place.data());
   });
   return sample;
-}
-
-void visit_rows(const LazySet<Matrix<float>>& items, size_t begin, size_t end, size_t width,
-                Meter& meter, const std::function<void(size_t, std::span<const float>)>& take) {
-  const size_t grain = std::clamp<size_t>((end - begin) / 128, 1, 32);
-  parallel_while_room(divide_up(end - begin, grain), [&](size_t task) {
-    const size_t first = begin + task * grain, last = std::min(end, first + grain);
-    for (size_t i = first; i < last; ++i) {
-      const Matrix<float> item = items[i];
-      require(item.flat().size() == width, "image ", i + 1, " gives ", item.flat().size(),
-              " values but image 1 gives ", width,
-              "; resize the images alike, or encode the descriptors with bow or fisher");
-      require(std::isfinite(simd::largest_magnitude(item.flat())),
-              "the features overflow; the data needs scaling");
-      take(i, item.flat());
-    }
-    meter.advance(last - first);
-  });
 }
 
 Matrix<float> collect_rows(const LazySet<Matrix<float>>& items, const Progress& progress,

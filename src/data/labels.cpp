@@ -86,13 +86,13 @@ Labels::Labels(const std::vector<std::string>& row_names) {
     const double value = parse_number(name).value_or(HUGE_VAL);
     return std::pair(std::isnan(value) ? HUGE_VAL : value, name);
   };
-  std::map<std::pair<double, std::string>, size_t> numbers;
-  for (const std::string& name : row_names) numbers[rank(name)];
-  for (auto& [key, number] : numbers) {
-    number = names.size();
-    names.push_back(key.second);
+  std::unordered_map<std::string_view, size_t> numbers;
+  for (const std::string& name : row_names) {
+    if (numbers.try_emplace(name).second) names.push_back(name);
   }
-  for (const std::string& name : row_names) classes.push_back(numbers[rank(name)]);
+  std::ranges::sort(names, {}, rank);
+  for (size_t k = 0; k < names.size(); ++k) numbers[names[k]] = k;
+  for (const std::string& name : row_names) classes.push_back(numbers[name]);
 }
 
 Labels::Labels(Indices numbers) : classes(std::move(numbers)) {
@@ -177,7 +177,7 @@ void Labels::group_by(const Indices& keys) {
     return row;
   };
   const auto unite = [&](const Indices& by) {
-    std::unordered_map<size_t, size_t> first_rows;
+    std::unordered_map<size_t, size_t> first_rows(by.size());
     for (size_t row = 0; row < by.size(); ++row) {
       const size_t a = leader(row), b = leader(first_rows.try_emplace(by[row], row).first->second);
       leaders[std::max(a, b)] = std::min(a, b);
@@ -260,6 +260,7 @@ Indices folds_of_splits(const std::vector<Split>& splits, size_t rows) {
 
 Split stratified_holdout(const Labels& labels, double share, uint64_t seed, size_t copies) {
   Indices originals = all_indices(labels.size() / copies);
+  if (share == 0) return {with_copies(originals, copies), {}};
   for (size_t& row : originals) row *= copies;
   const Split split = cut_classes(labels.picked(originals), seed, false, [&](size_t n) {
     const auto held_out = static_cast<size_t>(share * n);

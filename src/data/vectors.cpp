@@ -15,6 +15,11 @@ SharedMatrix rows_of(const SharedMatrix& x, const Indices& rows) {
   return {std::make_shared<std::pair<SharedMatrix, SharedMatrix>>(x, run), run.get()};
 }
 
+void require_no_overflow(std::span<const float> features) {
+  require(std::isfinite(simd::largest_magnitude(features)),
+          "the features overflow; the data needs scaling");
+}
+
 }  // namespace
 
 Matrix<float> unshare(SharedMatrix matrix) {
@@ -84,6 +89,19 @@ void Vectors::for_batches(const std::function<void(size_t, ConstView<float>)>& v
   }
 }
 
+SharedMatrix Vectors::changed(const std::function<void(View<float>)>& change) const {
+  const size_t cols = width();
+  require_rows_fit(size(), cols * sizeof(float), text("vectors of ", cols, " values"));
+  auto all = Matrix<float>::uninitialized(size(), cols);
+  parallel_ranges(size(), rows_per_task(cols), [&](size_t begin, size_t end) {
+    Matrix<float> scratch;
+    for (size_t i = begin; i < end; ++i) std::ranges::copy(row(i, scratch), all.row(i).data());
+    change(all.row_range(begin, end));
+    require_no_overflow(all.flat().subspan(begin * cols, (end - begin) * cols));
+  });
+  return share(std::move(all));
+}
+
 SharedQuantized Vectors::bytes() const {
   if (!bytes_ || !picked_) return bytes_;
   return std::make_shared<const QuantizedMatrix>(bytes_->picked(*picked_));
@@ -100,6 +118,24 @@ Matrix<float> Vectors::projections(ConstView<float> v) const {
 
 std::vector<float> Vectors::dominant_offset() const {
   return bytes_ ? std::vector<float>() : mercer::dominant_offset(*matrix());
+}
+
+void visit_rows(const Vectors& x, size_t begin, size_t end, size_t width, Meter& meter,
+                const std::function<void(size_t, std::span<const float>)>& take) {
+  const size_t grain = std::clamp<size_t>((end - begin) / 128, 1, 32);
+  parallel_while_room(divide_up(end - begin, grain), [&](size_t task) {
+    const size_t first = begin + task * grain, last = std::min(end, first + grain);
+    for (size_t i = first; i < last; ++i) {
+      Matrix<float> scratch;
+      const std::span<const float> row = x.row(i, scratch);
+      require(row.size() == width, "image ", i + 1, " gives ", row.size(),
+              " values but image 1 gives ", width,
+              "; resize the images alike, or encode the descriptors with bow or fisher");
+      require_no_overflow(row);
+      take(i, row);
+    }
+    meter.advance(last - first);
+  });
 }
 
 }  // namespace mercer

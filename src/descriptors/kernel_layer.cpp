@@ -24,15 +24,28 @@ Matrix<float> line_pooling(size_t inputs, size_t pool) {
   return weights;
 }
 
+Matrix<float> typical_directions(Matrix<float> patches, KMeansOptions options,
+                                 const Progress& progress) {
+  normalize_rows(patches);
+  options.spherical = true;
+  return fit_kmeans(patches, options, progress).words();
+}
+
 }  // namespace
 
 KernelLayer::KernelLayer(Matrix<float> patches, double alpha, KMeansOptions options,
                          const Progress& progress)
-    : alpha_(static_cast<float>(alpha)) {
-  normalize_rows(patches);
-  options.spherical = true;
-  filters_ = fit_kmeans(patches, options, progress).words();
-  inverse_root_ = FilterGram(filters_, alpha_, 1e-3).inverse_root();
+    : KernelLayer(alpha, typical_directions(std::move(patches), options, progress)) {}
+
+KernelLayer::KernelLayer(ConstView<float> patches, const Reflection& reflect, double alpha,
+                         KMeansOptions options, const Progress& progress)
+    : KernelLayer(alpha, reflect.with_twins(typical_directions(reflect.on_one_side(patches),
+                                                               options, progress))) {}
+
+KernelLayer::KernelLayer(double alpha, Matrix<float> filters)
+    : alpha_(static_cast<float>(alpha)),
+      filters_(std::move(filters)),
+      inverse_root_(FilterGram(filters_, alpha_, 1e-3).inverse_root()) {
   pack();
 }
 

@@ -41,13 +41,18 @@ Dataset from_rows(const SharedMatrix& rows, size_t descriptor_length) {
   return with_digests(sets, profile, digests);
 }
 
-Dataset from_images(const ImageSet& images, Shape shape) {
+Fingerprint fingerprint_of(const Image& image) {
+  return {image.shape(), hash_of(bytes_of(image.flat()))};
+}
+
+Dataset from_images(const KnownImages& known, Shape shape) {
+  const ImageSet& images = known.images;
   Indices digests(images.size());
   std::vector<Shape> shapes(images.size());
   parallel_while_room(images.size(), [&](size_t i) {
-    const Image image = images[i];
-    shapes[i] = image.shape();
-    digests[i] = hash_of(bytes_of(image.flat())) + scramble(image.height() << 32 | image.width());
+    const auto [own, digest] = known.fingerprints[i];
+    shapes[i] = own;
+    digests[i] = digest + scramble(own.channels << 48 | own.height << 24 | own.width);
   });
   if (shape.channels == 0) shape.channels = std::ranges::max(shapes, {}, &Shape::channels).channels;
   const ImageSet alike = images.map([channels = shape.channels](Image image) {
@@ -72,7 +77,7 @@ Dataset::Dataset(Matrix<float> vectors, Labels classes) {
 
 Dataset::Dataset(const ImageSet& images, Labels classes) {
   require(images.size() > 0, "there are no images");
-  *this = from_images(images, {});
+  *this = from_images({images}, {});
   set_labels(std::move(classes));
 }
 

@@ -1,59 +1,38 @@
 // Image files are decoded once, and kept as bytes while there is room.
-#include <atomic>
-
+#include "image_formats.h"
+#include "mercer/core/hash.h"
 #include "mercer/io/file.h"
-#include "mercer/io/image_file.h"
-#include "mercer/simd/simd.h"
 #include "samples.h"
 
 namespace mercer {
 namespace {
 
-class DecodedImages {
- public:
-  DecodedImages(Path folder, std::vector<std::string> files)
-      : folder_(std::move(folder)), files_(std::move(files)), slots_(files_.size()) {}
+using SharedDecoded = std::shared_ptr<const Decoded>;
 
-  Image operator[](size_t i) {
-    Slot& slot = slots_[i];
-    const std::lock_guard lock(slot.mutex);
-    if (slot.shape.size() > 0) {
-      Image image = Image::uninitialized(slot.shape);
-      simd::routines().from_bytes(image.flat().data(), slot.bytes.data(), 1, slot.shape.size());
-      return image;
-    }
-    const Path path = folder_ / files_[i];
-    Image image = decode_image(InputFile(path).bytes(), path);
-    const size_t size = image.shape().size();
-    if (used_.fetch_add(size) + size > room_) return image;
-    Buffer<uint8_t> bytes(size);
-    if (simd::routines().to_bytes(bytes.data(), image.flat().data(), size)) {
-      slot.bytes = std::move(bytes);
-      slot.shape = image.shape();
-    }
-    return image;
-  }
+size_t bytes_to_keep(const SharedDecoded& image) {
+  const auto* compact = std::get_if<ByteImage>(image.get());
+  return compact != nullptr ? compact->shape.size() : SIZE_MAX;
+}
 
- private:
-  struct Slot {
-    std::mutex mutex;
-    Shape shape;  ///< empty unless the image is kept
-    Buffer<uint8_t> bytes;
-  };
-
-  Path folder_;
-  std::vector<std::string> files_;
-  std::vector<Slot> slots_;
-  size_t room_ = std::min<size_t>(memory_budget() / 12, 1'500'000'000);
-  std::atomic<size_t> used_ = 0;
-};
+Fingerprint fingerprint_of_decoded(const SharedDecoded& image) {
+  const auto* compact = std::get_if<ByteImage>(image.get());
+  if (compact == nullptr) return fingerprint_of(std::get<Image>(*image));
+  return {compact->shape,
+          hash_of(bytes_of(std::span(compact->planes.data(), compact->shape.size())))};
+}
 
 }  // namespace
 
-ImageSet decoded_images(const Path& folder, const std::vector<std::string>& files) {
-  return {files.size(), [images = std::make_shared<DecodedImages>(folder, files)](size_t i) {
-            return (*images)[i];
-          }};
+KnownImages decoded_images(const Path& folder, const std::vector<std::string>& files) {
+  const auto decode = [folder, files](size_t i) {
+    const Path path = folder / files[i];
+    return std::make_shared<const Decoded>(decode_compactly(InputFile(path).bytes(), path));
+  };
+  const auto decoded =
+      LazySet<SharedDecoded>(files.size(), decode)
+          .kept(std::min<size_t>(memory_budget() / 12, 1'500'000'000), bytes_to_keep);
+  return {decoded.map([](const SharedDecoded& image) { return in_floats(*image); }),
+          decoded.map(fingerprint_of_decoded)};
 }
 
 }  // namespace mercer

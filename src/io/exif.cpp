@@ -49,11 +49,15 @@ size_t orientation(std::string_view exif) {
 
 }  // namespace
 
-Image upright(Image image, std::string_view file) {
+size_t exif_turn(std::string_view file) {
   const size_t turn = file.starts_with(jpeg_signature)  ? orientation(exif_of_jpeg(file))
                       : file.starts_with(png_signature) ? orientation(exif_of_png(file))
                                                         : 1;
-  if (turn < 2 || turn > 8) return image;
+  return turn < 2 || turn > 8 ? 1 : turn;
+}
+
+Image upright(Image image, size_t turn) {
+  if (turn == 1) return image;
   const bool swap_axes = turn >= 5, from_right = turn == 2 || turn == 3 || turn >= 7,
              from_bottom = turn == 3 || turn == 4 || turn == 6 || turn == 7;
   const auto [height, width, channels] = image.shape();

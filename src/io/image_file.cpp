@@ -1,6 +1,7 @@
 #include "mercer/io/image_file.h"
 
 #include "image_formats.h"
+#include "mercer/simd/simd.h"
 #include "other_formats.h"
 
 namespace mercer {
@@ -36,10 +37,29 @@ bool is_image(std::string_view bytes, const Path& name) {
          bytes.starts_with(png_signature);
 }
 
-Image decode_image(std::string_view bytes, const std::string& name) {
+Image in_floats(const Decoded& decoded) {
+  const auto* compact = std::get_if<ByteImage>(&decoded);
+  if (compact == nullptr) return std::get<Image>(decoded);
+  Image image = Image::uninitialized(compact->shape);
+  simd::routines().from_bytes(image.flat().data(), compact->planes.data(), image.flat().size());
+  return image;
+}
+
+Decoded decode_compactly(std::string_view bytes, const std::string& name) {
   refuse_other_formats(bytes, name);
-  if (is_pnm(bytes)) return decode_pnm(bytes, name);
-  return upright(on_plain_ground(decode_with_stb(bytes, name)), bytes);
+  Decoded stored = is_pnm(bytes) ? decode_pnm(bytes, name) : decode_with_stb(bytes, name);
+  const size_t turn = exif_turn(bytes);
+  const auto* plain = std::get_if<ByteImage>(&stored);
+  if (plain != nullptr && plain->shape.channels % 2 != 0 && turn == 1) return stored;
+  Image image = upright(on_plain_ground(in_floats(std::exchange(stored, {}))), turn);
+  ByteImage compact{image.shape()};
+  if (simd::routines().to_bytes(compact.planes.data(), image.flat().data(), image.flat().size()))
+    return compact;
+  return image;
+}
+
+Image decode_image(std::string_view bytes, const std::string& name) {
+  return in_floats(decode_compactly(bytes, name));
 }
 
 }  // namespace mercer

@@ -63,7 +63,7 @@ Dataset from_stored(const ImageSet& stored, Shape shape, size_t unsigned_bits,
     for (float& value : image.flat()) value /= white;
     return image;
   };
-  Dataset data = from_images(white == 1 ? stored : stored.map(scaled), shape);
+  Dataset data = from_images({white == 1 ? stored : stored.map(scaled)}, shape);
   data.profile.white = white;
   if (white != 1) data.notes.choices.push_back(text("pixels divided by ", white));
   return data;

@@ -147,7 +147,7 @@ Shape trained_channels(const ReadOptions& options) {
   return {.channels = options.like ? options.like->shape.channels : 0};
 }
 
-Dataset from_files(const ImageSet& images, std::vector<std::string> names,
+Dataset from_files(const KnownImages& images, std::vector<std::string> names,
                    const ReadOptions& options) {
   Dataset data = from_images(images, trained_channels(options));
   data.ids = std::move(names);
@@ -170,7 +170,7 @@ Dataset from_bytes(std::string_view bytes, const Path& name, const ReadOptions& 
   refuse_other_formats(bytes, name);
   if (ending_of(name) == ".npy") return from_npy(bytes, name, options);
   if (is_image(bytes, name))
-    return from_files(ImageSet({decode_image(bytes, name)}), {name.filename()}, options);
+    return from_files({ImageSet({decode_image(bytes, name)})}, {name.filename()}, options);
   return is_libsvm(bytes, name) ? from_libsvm(bytes, name, options)
                                 : from_csv(bytes, name, options);
 }

@@ -5,6 +5,20 @@
 
 namespace mercer {
 
+/// The same for two images of a set just if they are identical.
+struct Fingerprint {
+  Shape shape;
+  uint64_t digest = 0;
+};
+
+Fingerprint fingerprint_of(const Image& image);
+
+/// Images, and their fingerprints, to which there may be a quicker way than through their floats.
+struct KnownImages {
+  ImageSet images;
+  LazySet<Fingerprint> fingerprints = images.map(fingerprint_of);
+};
+
 /// Vectors, or with `descriptor_length` the descriptors of each sample end to end.
 Dataset from_rows(const SharedMatrix& rows, size_t descriptor_length = 0);
 
@@ -18,9 +32,9 @@ Dataset from_stored(const ImageSet& stored, Shape shape, size_t unsigned_bits,
 
 /// Gives all images the shape's channels; 0 means 3 if any is in colour. The shape has a height and
 /// a width if all images are known to have them.
-Dataset from_images(const ImageSet& images, Shape shape);
+Dataset from_images(const KnownImages& known, Shape shape);
 
 /// The images in files, which are named from `folder`.
-ImageSet decoded_images(const Path& folder, const std::vector<std::string>& files);
+KnownImages decoded_images(const Path& folder, const std::vector<std::string>& files);
 
 }  // namespace mercer

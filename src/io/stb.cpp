@@ -17,7 +17,6 @@
 
 #include "image_formats.h"
 #include "mercer/io/image_file.h"
-#include "mercer/simd/simd.h"
 
 namespace mercer {
 namespace {
@@ -41,28 +40,47 @@ struct Feed {
   static int is_empty(void* self) { return static_cast<Feed*>(self)->unread.empty() ? 1 : 0; }
 };
 
+// With a constant stride, the compiler vectorises it.
+void split_padded(const uint8_t* pixels, size_t count, uint8_t* __restrict red,
+                  uint8_t* __restrict green, uint8_t* __restrict blue) {
+  for (size_t i = 0; i < count; ++i) {
+    red[i] = pixels[4 * i];
+    green[i] = pixels[4 * i + 1];
+    blue[i] = pixels[4 * i + 2];
+  }
+}
+
+ByteImage in_planes(const uint8_t* pixels, Shape shape, bool padded) {
+  ByteImage image{shape};
+  const size_t area = shape.area();
+  uint8_t* const planes = image.planes.data();
+  if (padded) split_padded(pixels, area, planes, planes + area, planes + 2 * area);
+  for (size_t c = 0; !padded && c < shape.channels; ++c) {
+    for (size_t i = 0; i < area; ++i) planes[c * area + i] = pixels[i * shape.channels + c];
+  }
+  return image;
+}
+
+Image in_planes(const uint16_t* pixels, Shape shape, bool /*padded*/) {
+  Image image = Image::uninitialized(shape);
+  for (size_t i = 0; i < shape.size(); ++i)
+    image.flat(i % shape.channels)[i / shape.channels] = pixels[i] / 65535.0F;
+  return image;
+}
+
 template <class Sample>
-Image load(Sample* (*loader)(const stbi_io_callbacks*, void*, int*, int*, int*, int),
-           std::string_view bytes, const std::string& name, bool padded = false) {
+Decoded load(Sample* (*loader)(const stbi_io_callbacks*, void*, int*, int*, int*, int),
+             std::string_view bytes, const std::string& name, bool padded = false) {
   static constexpr stbi_io_callbacks callbacks{Feed::read, Feed::skip, Feed::is_empty};
   Feed feed{bytes};
   int width = 0, height = 0, stored = 0;
   const std::unique_ptr<Sample, void (*)(void*)> samples(
       loader(&callbacks, &feed, &width, &height, &stored, padded ? 4 : 0), stbi_image_free);
   require(samples != nullptr && !feed.ran_out, name, " is a damaged or truncated image");
-  const auto channels = static_cast<size_t>(stored);
-  Image image =
-      Image::uninitialized({static_cast<size_t>(height), static_cast<size_t>(width), channels});
-  const size_t area = image.shape().area();
-  if constexpr (sizeof(Sample) == 1) {
-    for (size_t c = 0; c < channels; ++c)
-      simd::routines().from_bytes(image.flat(c).data(), samples.get() + c, padded ? 4 : channels,
-                                  area);
-  } else {
-    for (size_t i = 0; i < area * channels; ++i)
-      image.flat(i % channels)[i / channels] = samples.get()[i] / 65535.0F;
-  }
-  return image;
+  return in_planes(
+      samples.get(),
+      {static_cast<size_t>(height), static_cast<size_t>(width), static_cast<size_t>(stored)},
+      padded);
 }
 
 /// stb reads no compressed BMP, and misreads the palette after OS/2's 12-byte header.
@@ -73,7 +91,7 @@ bool is_unusual_bmp(std::string_view bytes) {
 
 }  // namespace
 
-Image decode_with_stb(std::string_view bytes, const std::string& name) {
+Decoded decode_with_stb(std::string_view bytes, const std::string& name) {
   const auto* data = reinterpret_cast<const stbi_uc*>(bytes.data());
   const auto length = static_cast<int>(std::min<size_t>(bytes.size(), INT_MAX));
   require(!is_unusual_bmp(bytes), name, " is a compressed or OS/2 BMP image; convert it to PNG");

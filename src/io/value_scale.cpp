@@ -1,6 +1,7 @@
 #include "mercer/io/value_scale.h"
 
 #include "mercer/core/parallel.h"
+#include "mercer/simd/simd.h"
 
 namespace mercer {
 namespace {
@@ -15,8 +16,9 @@ struct Moments {
 
   Moments() = default;
   explicit Moments(std::span<const float> values) {
-    for (const float value : values) add(value);
-    whole = std::ranges::all_of(values, [](float value) { return value == std::floor(value); });
+    const simd::Summary all = simd::routines().summary(values.data(), values.size());
+    add(values.size(), all.sum, all.squares, all.low, all.high);
+    whole = all.whole;
   }
 
   void add(float value) { add(1, value, double{value} * value, value, value); }

@@ -16,22 +16,29 @@ Indices pairs_of(size_t side, size_t count) {
   return pairs;
 }
 
-Matrix<float> combine_pairs(const Expansion& expansion, ConstView<float> with_support) {
-  require(with_support.cols() == expansion.sides.size(),
+/// `columns` says where each support row's kernel values are.
+Matrix<float> combine_pairs(const Expansion& expansion, ConstView<float> samples,
+                            const Indices& columns) {
+  require(columns.size() == expansion.sides.size(),
           "the kernel values must have a column for each support row");
-  const Indices rows = all_indices(with_support.rows());
+  const Indices rows = all_indices(samples.rows());
   std::vector<Indices> members(expansion.coefficients.cols() + 1);
   for (size_t i = 0; i < expansion.sides.size(); ++i) members[expansion.sides[i]].push_back(i);
   Matrix<float> f(rows.size(), expansion.functions());
   for (size_t side = 0; side < members.size(); ++side) {
     if (members[side].empty()) continue;
-    const Matrix<float> shares = product(pick_block(with_support, rows, members[side]),
+    const Matrix<float> shares = product(pick_block(samples, rows, pick(columns, members[side])),
                                          pick_rows(expansion.coefficients, members[side]));
     const Indices pairs = pairs_of(side, members.size());
     for_each_row(rows.size(), pairs.size(), [&](size_t i) {
       for (size_t j = 0; j < pairs.size(); ++j) f(i, pairs[j]) += shares(i, j);
     });
   }
+  return f;
+}
+
+Matrix<float> with_bias(Matrix<float> f, const std::vector<float>& bias) {
+  if (!bias.empty()) add_to_rows(f, 1, bias);
   return f;
 }
 
@@ -67,14 +74,15 @@ Matrix<float> Expansion::evaluate(ConstView<float> samples) const {
   if (primal || support == all_indices(samples.cols())) return combine(samples);
   require(std::ranges::all_of(support, [&](size_t column) { return column < samples.cols(); }),
           "the kernel values must have a column for each training sample");
+  if (!sides.empty()) return with_bias(combine_pairs(*this, samples, support), bias);
   return combine(pick_block(samples, all_indices(samples.rows()), support));
 }
 
 Matrix<float> Expansion::combine(ConstView<float> with_support) const {
-  Matrix<float> f =
-      sides.empty() ? product(with_support, coefficients) : combine_pairs(*this, with_support);
-  if (!bias.empty()) add_to_rows(f, 1, bias);
-  return f;
+  return with_bias(sides.empty()
+                       ? product(with_support, coefficients)
+                       : combine_pairs(*this, with_support, all_indices(with_support.cols())),
+                   bias);
 }
 
 Matrix<float> Expansion::evaluate(const Gram& gram, const Indices& rows,

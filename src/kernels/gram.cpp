@@ -8,6 +8,7 @@ struct Gram::Owned {
   Kernel kernel;
   Vectors rows;
   Once<Vectors> gathered;  ///< for work on all of them
+  Lookup among;
 };
 
 Gram::Gram(Matrix<float> values)
@@ -32,7 +33,8 @@ Gram::Gram(size_t size, const Blocks& blocks)
 Gram::Gram(const Kernel& kernel, ConstView<float> x)
     : Gram(kernel, kernel.embedded(share(to_matrix<float>(x)))) {}
 
-Gram::Gram(const Kernel& kernel, const Vectors& embedded, std::function<SharedMatrix()> whole)
+Gram::Gram(const Kernel& kernel, const Vectors& embedded, std::function<SharedMatrix()> whole,
+           Lookup among)
     : size_(embedded.size()),
       blocks_([kernel, embedded](const Indices& rows, const Indices& cols) {
         return kernel.shaped(kernel.sums(embedded.picked(rows), embedded.picked(cols)));
@@ -40,7 +42,8 @@ Gram::Gram(const Kernel& kernel, const Vectors& embedded, std::function<SharedMa
       values_(whole ? std::move(whole)
                     : [kernel, embedded] { return share(kernel.shaped(kernel.sums(embedded))); }),
       owned_(std::make_shared<Owned>(
-          Owned{kernel, embedded, Once<Vectors>([embedded] { return embedded.gathered(); })})) {}
+          Owned{kernel, embedded, Once<Vectors>([embedded] { return embedded.gathered(); }),
+                std::move(among)})) {}
 
 // Ridge holds two more matrices of the same size.
 bool Gram::fits(size_t size) { return size * size * sizeof(float) <= memory_budget() / 4; }
@@ -62,6 +65,12 @@ Gram Gram::subset(const Indices& samples) const {
   return {samples.size(), [samples, blocks = blocks_](const Indices& rows, const Indices& cols) {
             return blocks(pick(samples, rows), pick(samples, cols));
           }};
+}
+
+Gram Gram::stored_subset(const Indices& samples) const {
+  if (!stored() && owned_ && owned_->among) return Gram(owned_->among(samples));
+  static_cast<void>(values());
+  return subset(samples);
 }
 
 const Vectors* Gram::features() const {

@@ -91,6 +91,11 @@ bool cholesky(View<T> a) {
   return true;
 }
 
+void factor_with_ridge(View<float> a, double lambda, std::string_view refusal) {
+  for (size_t i = 0; i < a.rows(); ++i) a(i, i) += static_cast<float>(lambda);
+  require(cholesky(a), refusal);
+}
+
 template <class T>
 void solve_transposed_upper(ConstView<T> u, View<T> b) {
   solve_by_columns(forward<T>, u, b);

@@ -99,7 +99,7 @@ std::optional<Eigenpairs<float>> lanczos(ConstView<float> a, const PairCount<flo
         space.residual(ritz, count) <= tolerance * simd::largest_magnitude(ritz.values)) {
       return space.lift(std::move(ritz), count);
     }
-    target = std::max(size_for(count), space.size() * 5 / 4);
+    target = std::max(size_for(count), space.size() * 9 / 8);
   }
   return std::nullopt;
 }

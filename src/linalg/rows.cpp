@@ -11,6 +11,32 @@ void require_length(size_t expected, size_t found) {
   require(expected == found, "rows have ", found, " values, but ", expected, " were expected");
 }
 
+/// For sums over many rows. It depends on no thread count, and so neither do they.
+size_t rows_per_share(ConstView<float> x) {
+  return std::max({divide_up(x.rows(), 16), rows_per_task(x.cols()), 256UZ});
+}
+
+/// The mean over the rows of what add(sums, values, their first column) adds.
+template <class Add>
+std::vector<double> mean_by_column(ConstView<float> x, const Add& add) {
+  constexpr size_t width = 2048;
+  const size_t share = rows_per_share(x), shares = divide_up(x.rows(), share);
+  std::vector<double> means(x.cols());
+  parallel_ranges(x.cols(), width, [&](size_t left, size_t right) {
+    std::vector<std::vector<double>> parts(shares);
+    parallel_ranges(x.rows(), share, [&](size_t top, size_t bottom) {
+      std::vector<double> sums(right - left);
+      for (size_t i = top; i < bottom; ++i) add(sums, x.row(i).subspan(left, right - left), left);
+      parts[top / share] = std::move(sums);
+    });
+    for (size_t j = left; j < right; ++j) {
+      for (const std::vector<double>& part : parts) means[j] += part[j - left];
+      means[j] /= std::max<size_t>(1, x.rows());
+    }
+  });
+  return means;
+}
+
 }  // namespace
 
 Matrix<float> pick_block(ConstView<float> x, const Indices& rows, const Indices& cols) {
@@ -24,16 +50,18 @@ Matrix<float> pick_block(ConstView<float> x, const Indices& rows, const Indices&
 }
 
 std::vector<float> column_means(ConstView<float> x) {
-  std::vector<float> means(x.cols());
-  if (x.rows() == 0) return means;
-  parallel_ranges(x.cols(), 2048, [&](size_t begin, size_t end) {
-    std::vector<double> sums(end - begin);
-    for (size_t i = 0; i < x.rows(); ++i) {
-      for (size_t j = begin; j < end; ++j) sums[j - begin] += x(i, j);
-    }
-    for (size_t j = begin; j < end; ++j) means[j] = static_cast<float>(sums[j - begin] / x.rows());
+  return {std::from_range,
+          mean_by_column(x, [](std::span<double> sums, std::span<const float> values, size_t) {
+            simd::wide_add_scaled(sums, 1, values);
+          })};
+}
+
+std::vector<double> column_variances(ConstView<float> x, std::span<const float> means) {
+  require_length(means.size(), x.cols());
+  return mean_by_column(x, [&](std::span<double> sums, std::span<const float> values, size_t left) {
+    for (size_t j = 0; j < sums.size(); ++j)
+      sums[j] += std::pow(double{values[j]} - means[left + j], 2);
   });
-  return means;
 }
 
 std::vector<float> dominant_offset(ConstView<float> x) {
@@ -62,16 +90,22 @@ Matrix<float> centred(ConstView<float> x, std::span<const float> origin) {
 }
 
 Matrix<float> scatter(ConstView<float> x, std::span<const float> origin) {
-  constexpr size_t batch = 2048;
-  Matrix<float> sum(x.cols(), x.cols());
-  for (size_t begin = 0; begin < x.rows(); begin += batch) {
-    const Matrix<float> rows =
-        centred(x.row_range(begin, std::min(x.rows(), begin + batch)), origin);
-    const Matrix<float> columns = to_matrix(transposed(rows));
-    multiply(columns, rows, sum, {.accumulate = true, .upper_only = true});
-  }
-  mirror_upper<float>(sum);
-  return sum;
+  // A small sum cannot be divided among the threads, so the rows are.
+  const bool small = x.cols() <= 256;
+  const size_t batch = small ? 256 : 2048, share = small ? rows_per_share(x) : x.rows() + 1;
+  std::vector<Matrix<float>> sums(x.rows() / share + 1);
+  parallel_for(sums.size(), [&](size_t k) {
+    sums[k] = Matrix<float>(x.cols(), x.cols());
+    const size_t last = std::min(x.rows(), (k + 1) * share);
+    for (size_t begin = k * share; begin < last; begin += batch) {
+      const Matrix<float> rows = centred(x.row_range(begin, std::min(last, begin + batch)), origin);
+      const Matrix<float> columns = to_matrix(transposed(rows));
+      multiply(columns, rows, sums[k], {.accumulate = true, .upper_only = true});
+    }
+  });
+  for (size_t k = 1; k < sums.size(); ++k) simd::add_scaled(sums[0].flat(), 1, sums[k].flat());
+  mirror_upper<float>(sums[0]);
+  return std::move(sums[0]);
 }
 
 std::vector<float> squared_row_norms(ConstView<float> x) {

@@ -127,8 +127,8 @@ Vectors Data::all_vectors() const {
   return whole().descriptors().map([](DescriptorSet set) { return std::move(set.values); });
 }
 
-VectorSet Data::vectors(Context& context) const {
-  return (rows_ && reuse != Reuse::nothing ? stored(context) : selected(all_vectors())).items();
+Vectors Data::rows(Context& context) const {
+  return rows_ && reuse != Reuse::nothing ? stored(context) : selected(all_vectors());
 }
 
 Vectors Data::stored(Context& context, bool worth_disk) const {

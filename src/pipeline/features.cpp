@@ -9,9 +9,9 @@ namespace mercer {
 namespace {
 
 /// Streams items of equal size, a batch at a time.
-void write_items(const VectorSet& items, Indices shape, const Path& path, const Dataset& data,
+void write_items(const Vectors& items, Indices shape, const Path& path, const Dataset& data,
                  const Dataset& training, Context& context) {
-  const size_t width = items[0].flat().size();
+  const size_t width = items.width();
   if (shape.empty()) shape = {width};
   shape.insert(shape.begin(), items.size());
   RowWriter writer(path, shape, data, training);
@@ -48,7 +48,7 @@ void write_features(std::string_view recipe, const Dataset& training, const Data
     return writer.commit();
   }
   if (chain.gives() != Kind::images)
-    return write_items(result.vectors(context), {}, path, data, training, context);
+    return write_items(result.rows(context), {}, path, data, training, context);
   const Shape shape = result.images()[0].shape();
   if (path.extension() == ".npy")
     return write_items(result.images().map(interleaved_pixels),

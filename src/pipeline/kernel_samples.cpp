@@ -29,11 +29,16 @@ Matrix<float> own_values(const KernelTerm& term, Context& context) {
 Gram gram_of(const KernelTerm& term, Context& context) {
   if (term.kernel.precomputed) return Gram(own_values(term, context));
   const Kernel kernel = term.kernel.shifted();
-  return {kernel, kernel.embedded(term.rows.stored(context)), [term, &context] {
+  const Gram::Lookup among = [term, &context](const Indices& samples) {
+    return own_values({term.kernel, term.rows.picked(samples)}, context);
+  };
+  return {kernel, kernel.embedded(term.rows.stored(context)),
+          [term, &context] {
             return context.cache.remember(key_of(term.kernel.key, term.rows.key()), "",
                                           {term.rows.reuse == Reuse::everything, false},
                                           [&] { return own_values(term, context); });
-          }};
+          },
+          shares_table(term) ? among : nullptr};
 }
 
 void add_weighted(Matrix<float>& total, double weight, const Matrix<float>& values) {

@@ -18,11 +18,10 @@ Data KernelSolver::fit(const Data& data, Context& context, const Step* /*earlier
     if (!parts_.empty()) share.bias.clear();
     Part& part = parts_.emplace_back();
     const Indices* fold = term.rows.selection();
-    const Indices support = fold != nullptr ? pick(*fold, share.support) : share.support;
     if (term.kernel.precomputed) {
       part.machine = KernelMachine(term.kernel.function);
       part.machine.expansion = std::move(share);
-      part.machine.expansion.support = support;
+      if (fold != nullptr) part.machine.expansion.support = pick(*fold, solution.support);
       return;
     }
     part.machine = {term.kernel.shifted(), term.rows.stored(context), std::move(share)};
@@ -32,7 +31,9 @@ Data KernelSolver::fit(const Data& data, Context& context, const Step* /*earlier
       part.rows_key = term.rows.key();
     if (machine.rows.size() > 0 && shares_table(term)) {
       part.whole_key = term.rows.whole().key();
-      part.support_in_whole = support;
+      part.fold_key = term.rows.key();
+      part.fold = *fold;
+      part.support = solution.support;
     }
   });
   if (gives_scores()) return {};
@@ -54,10 +55,14 @@ Data KernelSolver::trial(const Data& data, Context& context) {
 Matrix<float> KernelSolver::Part::operator()(const KernelTerm& term, Context& context) const {
   const Timings::Scope scope(context.timings, machine.kernel.name);
   const Data& rows = term.rows;
-  if (rows.selection() != nullptr && !support_in_whole.empty() && rows.whole().key() == whole_key) {
+  if (rows.selection() != nullptr && !fold.empty() && rows.whole().key() == whole_key) {
     const SharedMatrix table = pairwise_table(term.kernel, rows.whole(), context);
-    return machine.expansion.combine(
-        machine.kernel.shaped(pick_block(*table, *rows.selection(), support_in_whole)));
+    const SharedMatrix with_fold = context.cache.remember(
+        key_of(term.kernel.key, rows.key(), fold_key), "", {rows.keep().in_memory, false},
+        [&] { return machine.kernel.shaped(pick_block(*table, *rows.selection(), fold)); });
+    Expansion on_fold = machine.expansion;
+    on_fold.support = support;
+    return on_fold.evaluate(*with_fold);
   }
   if (rows_key == 0 || !Gram::fits(std::max(rows.size(), machine.rows.size())))
     return machine(rows.stored(context), context.progress);

@@ -16,7 +16,8 @@ void VectorKernelStep::learn(const Data& data, Context& context) {
   // What a stage has made, such as principal components, may be uneven on purpose.
   if (!data.input_rows().empty()) context.progress.warn(diagnose_columns(*sample.matrix()));
   const Kernel plain = kernel(1);
-  if (plain.shape) typical_ = typical_pairwise(plain.pairing, *plain.embedded(sample).matrix());
+  if (plain.shape && uses_typical())
+    typical_ = typical_pairwise(plain.pairing, *plain.embedded(sample).matrix());
   if (plain.is_linear() && !plain.embed) origin_ = sample.dominant_offset();
 }
 

@@ -76,6 +76,18 @@ Split calibration_split(const Data& data, uint64_t seed) {
   return split;
 }
 
+Data Step::changed_rows(const Data& input, Context& context,
+                        const std::function<void(View<float>)>& change) const {
+  // Streaming a short row costs more than changing it.
+  const Vectors x = input.rows(context);
+  if (x.in_memory() && x.width() <= 256) return output(input, x.changed(change));
+  return each(input, x.items(), context, [change](Matrix<float> row) {
+    row.reshape(1, row.flat().size());
+    change(row);
+    return row;
+  });
+}
+
 Data Learner::fit(const Data& data, Context& context, const Step* /*earlier*/) {
   learn_once(data, context);
   return gives_scores() ? Data() : apply(data.unlabelled(), context);

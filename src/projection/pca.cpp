@@ -76,10 +76,7 @@ Projection fit_pca(ConstView<float> x, const PcaOptions& options) {
 
 std::pair<Projection, Reflection> fit_mirrored_pca(ConstView<float> x, const Reflection& reflect,
                                                    const PcaOptions& options) {
-  auto both = Matrix<float>::uninitialized(2 * x.rows(), x.cols());
-  copy<float>(x, both.row_range(0, x.rows()));
-  copy<float>(reflect(x), both.row_range(x.rows(), both.rows()));
-  const Projection plain = fit_pca(both, options);
+  const Projection plain = fit_pca(reflect.with_twins(x), options);
   // Rounding mixes even and odd directions of nearly equal variance, so each keeps its larger part.
   Matrix<float> directions = plain.directions();
   const Matrix<float> reflected = reflect(directions);

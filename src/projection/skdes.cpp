@@ -33,8 +33,7 @@ Matrix<float> positive_factor(Matrix<float> gradient, double penalty, double sca
 Matrix<float> with_identity(const Matrix<float>& factor, double weight,
                             const Matrix<float>& cell_scatter, size_t rank) {
   Matrix<float> root = symmetric_product(transposed(factor));
-  for (size_t i = 0; i < root.rows(); ++i) root(i, i) += static_cast<float>(weight);
-  require(cholesky<float>(root), "skdes cannot factor its metric; raise shrink, or set it to 0");
+  factor_with_ridge(root, weight, "skdes cannot factor its metric; raise shrink, or set it to 0");
   const Matrix<float> spread = product(product(root, cell_scatter), transposed(root));
   return product(principal_pairs(spread, {rank}).vectors, root);
 }

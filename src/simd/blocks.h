@@ -11,7 +11,6 @@ constexpr size_t tile_rows = 6;
 constexpr size_t tile_vectors = registers / 8;
 
 struct Product {
-  static Words add(Words sum, Words a, Words b) { return add_byte_products(sum, a, b); }
   template <class V>
   static V add(V sum, V a, V b) {
     return sum + a * b;
@@ -41,6 +40,11 @@ struct ChiSquared {
     return sum + (a - b) * (a - b) / (a + b + __FLT_MIN__);
   }
 };
+
+template <class T>
+[[gnu::always_inline]] inline void put(T* out, Vector<T> values, size_t count, bool accumulate) {
+  store(out, (accumulate ? load(out, count) : Vector<T>{}) + values, count);
+}
 
 template <class T, class Term, size_t Width>
 void tile(const Block<T>& block, size_t row, size_t col, const T* b) {
@@ -81,10 +85,8 @@ void tile(const Block<T>& block, size_t row, size_t col, const T* b) {
     if (i >= rows) break;
 #pragma GCC unroll 4
     for (size_t j = 0; j < Width; ++j) {
-      T* const out = c + i * c_stride + j * lanes<T>;
-      const size_t count = j + 1 == Width ? last_count : lanes<T>;
-      const Vector<T> before = accumulate ? load(out, count) : Vector<T>{};
-      store(out, before + scale * sums[i][j], count);
+      put(c + i * c_stride + j * lanes<T>, scale * sums[i][j],
+          j + 1 == Width ? last_count : lanes<T>, accumulate);
     }
   }
 }
@@ -174,9 +176,9 @@ void transpose(const T* in, size_t in_stride, size_t rows, size_t cols, T* out, 
   });
 }
 
-template <class T>
-constexpr BlockRoutines<T> block_routines{lanes<T>, tile_vectors * lanes<T>, block_of<T, Product>,
-                                          copy<T>, transpose<T>};
+template <class T, BlockRoutine<T> Multiply = block_of<T, Product>>
+constexpr BlockRoutines<T> block_routines{lanes<T>, tile_vectors * lanes<T>, Multiply, copy<T>,
+                                          transpose<T>};
 
 }  // namespace
 }  // namespace mercer::simd

@@ -9,7 +9,7 @@
 
 namespace mercer::simd {
 
-extern const Routines baseline_routines, avx2_routines, avx512_routines;
+extern const Routines baseline_routines, avx2_routines, avx512_routines, dotprod_routines;
 
 namespace {
 
@@ -33,13 +33,14 @@ std::atomic<Level>& current_level() {
 }  // namespace
 
 std::string_view name(Level level) {
-  return std::array{"baseline", "avx2", "avx512"}[static_cast<size_t>(level)];
+  return std::array{"baseline", "avx2", "avx512", "dotprod"}[static_cast<size_t>(level)];
 }
 
 std::vector<Level> available_levels() {
   std::vector<Level> levels{Level::baseline};
   if (processor().avx2) levels.push_back(Level::avx2);
   if (processor().avx512) levels.push_back(Level::avx512);
+  if (processor().dotprod) levels.push_back(Level::dotprod);
   return levels;
 }
 
@@ -56,7 +57,7 @@ const Routines& routines() {
   static constexpr std::array tables{&baseline_routines, &avx2_routines, &avx512_routines};
   return *tables[static_cast<size_t>(level())];
 #else
-  return baseline_routines;
+  return level() == Level::dotprod ? dotprod_routines : baseline_routines;
 #endif
 }
 

@@ -28,8 +28,7 @@ inline void from_shorts(float* __restrict x, float factor, const int16_t* q, siz
 }
 
 /// q / 255, correctly rounded, without a division: q times 1 / 255 in two parts.
-template <class Value>
-Value fraction_of(Value q) {
+inline float fraction_of(float q) {
   constexpr float high = 0x1.01p-8F, low = 1.0 / 255 - high;
   return q * high + q * low;
 }
@@ -39,20 +38,13 @@ inline bool to_bytes(uint8_t* __restrict q, const float* x, size_t n) {
   for (size_t i = 0; i < n; ++i) {
     q[i] = static_cast<uint8_t>(__builtin_bit_cast(int32_t, 255 * x[i] + rounder));
     differences |=
-        __builtin_bit_cast(uint32_t, fraction_of<float>(q[i])) ^ __builtin_bit_cast(uint32_t, x[i]);
+        __builtin_bit_cast(uint32_t, fraction_of(q[i])) ^ __builtin_bit_cast(uint32_t, x[i]);
   }
   return differences == 0;
 }
 
-inline void from_bytes(float* __restrict x, const uint8_t* q, size_t stride, size_t n) {
-  size_t i = 0;
-  for (; stride == 1 && i < n; ++i) x[i] = fraction_of<float>(q[i]);
-  for (; stride == 4 && i + lanes<float> < n; i += lanes<float>) {
-    Ints words;
-    __builtin_memcpy(&words, q + 4 * i, sizeof words);
-    store(x + i, fraction_of(__builtin_convertvector(words & 255, Floats)));
-  }
-  for (; i < n; ++i) x[i] = fraction_of<float>(q[i * stride]);
+inline void from_bytes(float* __restrict x, const uint8_t* q, size_t n) {
+  for (size_t i = 0; i < n; ++i) x[i] = fraction_of(q[i]);
 }
 
 }  // namespace

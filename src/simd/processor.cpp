@@ -39,7 +39,7 @@ Processor examined() {
           .bfloat16 = avx512 && has_all(later.a, bit_AVX512BF16)};
 }
 #else
-Processor examined() { return {}; }
+Processor examined() { return {.dotprod = system::arm_has_dot_products()}; }
 #endif
 
 }  // namespace

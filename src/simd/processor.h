@@ -7,6 +7,7 @@ struct Processor {
   bool avx2 = false;    ///< with FMA
   bool avx512 = false;  ///< F, DQ, BW, VL and VNNI
   bool bfloat16 = false;
+  bool dotprod = false;  ///< on Arm
 };
 
 const Processor& processor();

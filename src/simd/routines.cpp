@@ -2,6 +2,7 @@
 #include "arithmetic.h"
 #include "bfloat16.h"
 #include "blocks.h"
+#include "byte_product.h"
 #include "fisher.h"
 #include "functions.h"
 #include "integers.h"
@@ -19,7 +20,7 @@ namespace mercer::simd {
 extern constexpr Routines MERCER_ROUTINES{
     .float_blocks = block_routines<float>,
     .double_blocks = block_routines<double>,
-    .byte_blocks = block_routines<uint32_t>,
+    .byte_blocks = block_routines<uint32_t, byte_product>,
     .floats = real_routines<float>,
     .doubles = real_routines<double>,
     .bfloat16 = bfloat16_routines<NativeBfloat16>,
@@ -40,6 +41,7 @@ extern constexpr Routines MERCER_ROUTINES{
     .clamp = clamp,
     .multiply = multiply,
     .largest_magnitude = largest_magnitude,
+    .summary = summary,
     .quantize = quantize,
     .restore = restore,
     .to_bytes = to_bytes,

@@ -15,6 +15,27 @@ inline float largest_magnitude(const float* x, size_t n) {
   return __builtin_bit_cast(float, lane_max<int32_t>(peak));
 }
 
+inline Summary summary(const float* x, size_t n) {
+  constexpr float all_whole = 0x1p23F;  // from here on, so adding it rounds
+  Floats low = broadcast(infinity), high = -low;
+  Ints broken{};
+  sweep<float>(n, [&](size_t i, size_t count) {
+    const Floats v = pad(load(x + i, count), count, x[0]),
+                 size = lesser(magnitude(v), broadcast(all_whole));
+    low = lesser(low, v);
+    high = greater(high, v);
+    broken |= size + all_whole - all_whole != size;
+  });
+  Doubles sums{}, squares{};
+  sweep<double>(n, [&](size_t i, size_t count) {
+    const Doubles v = load_widened(x + i, count);
+    sums += v;
+    squares += v * v;
+  });
+  return {lane_sum<double>(sums), lane_sum<double>(squares), -lane_max<float>(-low),
+          lane_max<float>(high), lane_sum<int32_t>(broken) == 0};
+}
+
 inline void largest(Choice* winners, const float* x, size_t rows, size_t cols, const float* bias) {
   for (size_t row = 0; row < rows; ++row, x += cols) {
     Leader<float> leader;

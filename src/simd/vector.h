@@ -204,28 +204,6 @@ inline uint32_t lanes_above(Floats x, float threshold) {
 #endif
 }
 
-/// Adds to each lane the dot product of four bytes below 128, for which pair sums fit 16 bits.
-inline Words add_byte_products(Words sum, Words a, Words b) {
-#if defined(__AVX512F__)
-  // Given the intrinsic, GCC copies every accumulator and spills the tile.
-  asm("vpdpbusd %2, %1, %0" : "+v"(sum) : "v"(a), "v"(b));
-  return sum;
-#elif defined(__AVX2__)
-  // The tile leaves one register free, so the ones must stay in memory.
-  static constexpr Words ones = Words{} + 0x00010001;
-  Words pairs;
-  asm("vpmaddubsw %3, %2, %1; vpmaddwd %4, %1, %1; vpaddd %1, %0, %0"
-      : "+x"(sum), "=&x"(pairs)
-      : "x"(a), "x"(b), "m"(ones));
-  return sum;
-#else
-  using Halves = Vector<uint16_t>;
-  const auto pairs =
-      Words((Halves(a) & 255) * (Halves(b) & 255) + (Halves(a) >> 8) * (Halves(b) >> 8));
-  return sum + (pairs & 65535) + (pairs >> 16);
-#endif
-}
-
 /// The given lanes of a followed by b.
 template <class T, size_t... Lane>
 Vector<T> shuffle(Vector<T> a, Vector<T> b) {

@@ -1,5 +1,6 @@
 #include <link.h>
 #include <sched.h>
+#include <sys/auxv.h>
 
 #include <algorithm>
 #include <thread>
@@ -15,6 +16,11 @@ size_t usable_cores() {
 }
 
 bool enables_avx512_lazily() { return false; }
+
+bool arm_has_dot_products() {
+  constexpr unsigned long hwcap_asimddp = 1UL << 20;
+  return (getauxval(AT_HWCAP) & hwcap_asimddp) != 0;
+}
 
 Path cache_folder() {
   const Path home = environment("HOME");

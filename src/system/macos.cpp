@@ -13,6 +13,8 @@ namespace mercer::system {
 
 size_t usable_cores() { return std::thread::hardware_concurrency(); }
 
+bool arm_has_dot_products() { return true; }  // since the M1
+
 bool enables_avx512_lazily() {
   int enabled = 0;
   size_t size = sizeof enabled;

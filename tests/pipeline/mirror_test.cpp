@@ -45,8 +45,10 @@ TEST(MirroredFisher, IsTheSumOfTheVectorsOfTheImageAndItsMirrorImage) {
 TEST(MirroredFisher, ItsRecipesCannotTellAnImageFromItsMirrorImageEvenOnceSaved) {
   const Dataset data = synthetic_dataset(10, 3, 1);
   const Dataset mirrored(std::get<ImageSet>(data.samples).map(in_a_mirror));
-  for (const std::string descriptors : {"dsift | pca(components=12, mirror=true)",
-                                        "patches(size=4, step=2, components=9, mirror=true)"}) {
+  for (const std::string descriptors :
+       {"dsift | pca(components=12, mirror=true)",
+        "patches(size=4, step=2, components=9, mirror=true)",
+        "ckn(k=4, mirror=true) | patches(size=2, components=9, mirror=true)"}) {
     const std::string recipe =
         descriptors + " | fisher(k=4, grid=2, overlap=0.4, power=1, mirror=true) | linear | ridge";
     const Model model = trained(recipe, data, false);
@@ -56,6 +58,17 @@ TEST(MirroredFisher, ItsRecipesCannotTellAnImageFromItsMirrorImageEvenOnceSaved)
   EXPECT_REFUSAL(fitted_rows("dsift | pca(components=8) | fisher(k=2, mirror=true)", data),
                  "mirror=true on each stage");
   EXPECT_EQ(fitted_rows("mirror(hog, flip=false)", data), fitted_rows("hog", data));
+}
+
+TEST(MirroredKernelLayers, GiveTheSumOfTheImagesAndItsMirrorImagesGrids) {
+  const Dataset data = synthetic_dataset(4, 3, 1);
+  const std::string layers = "ckn(k=4, mirror=true) | ckn(k=6, pool=5, mirror=true)";
+  Matrix<float> expected = fitted_rows("mirror(" + layers + ")", data);
+  simd::scale(expected.flat(), 2);
+  EXPECT_TRUE(close(fitted_rows(layers + " | flatten(mirror=true)", data), expected, 1e-3));
+  EXPECT_REFUSAL(fitted_rows("ckn(k=4) | flatten(mirror=true)", data), "mirror=true on each stage");
+  EXPECT_REFUSAL(fitted_rows("pixels | flatten(mirror=true)", data), "takes descriptors");
+  EXPECT_REFUSAL(fitted_rows("dsift(scales=2) | flatten(mirror=true)", data), "single grid");
 }
 
 }  // namespace

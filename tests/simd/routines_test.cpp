@@ -1,5 +1,7 @@
 #include <numbers>
 
+#include "mercer/core/hash.h"
+#include "mercer/linalg/product.h"
 #include "support.h"
 
 namespace mercer {
@@ -78,6 +80,43 @@ TEST(Routines, ReductionsMatchPlainLoops) {
     EXPECT_NEAR(r.softmax_rows(p.data(), 1, n, y.data(), 2), std::log(total), 1e-5);
     expect_each(p, [&](size_t i) { return std::exp(2.0 * (x[i] + y[i])) / total; });
   });
+}
+
+TEST(Routines, ASummaryMatchesPlainLoops) {
+  at_odd_sizes([](const simd::Routines& r, size_t n) {
+    Floats x = values(n, 1, 2, 9);
+    const simd::Summary found = r.summary(x.data(), n);
+    EXPECT_NEAR(found.sum, sum_over(n, [&](size_t i) { return x[i]; }), 1e-9);
+    EXPECT_NEAR(found.squares, sum_over(n, [&](size_t i) { return std::pow(x[i], 2.0); }), 1e-9);
+    EXPECT_EQ(found.low, std::ranges::min(x));
+    EXPECT_EQ(found.high, std::ranges::max(x));
+    for (float& value : x) value = -std::floor(std::pow(value, 9.0F));
+    EXPECT_TRUE(r.summary(x.data(), n).whole);
+    x.back() = 8'000'000.5F;
+    EXPECT_FALSE(r.summary(x.data(), n).whole);
+  });
+}
+
+TEST(Routines, ByteProductsAreExactUpToTheLargestBytes) {
+  Random random(1);
+  const auto words = [&](size_t rows, size_t cols) {
+    Matrix<uint32_t> x(rows, cols, 0x7f7f7f7f);
+    for (uint32_t& word : x.flat().subspan(cols)) word &= random.next();
+    return x;
+  };
+  for (const size_t depth : {1, 6, 1025}) {
+    const Matrix<uint32_t> a = words(7, depth), b = words(depth == 6 ? 75 : 21, depth);
+    Matrix<uint32_t> expected(a.rows(), b.rows());
+    for (size_t k = 0; k < expected.flat().size(); ++k) {
+      const std::string_view x = bytes_of(a.row(k / b.rows())), y = bytes_of(b.row(k % b.rows()));
+      expected.flat()[k] = std::inner_product(x.begin(), x.end(), y.begin(), 0);
+    }
+    at_every_level([&] {
+      Matrix<uint32_t> sums(a.rows(), b.rows(), 5);
+      sum_terms<uint32_t>(simd::blocks<uint32_t>().product, a, transposed(b), sums);
+      EXPECT_EQ(sums, expected);
+    });
+  }
 }
 
 TEST(Routines, PolarMatchesAtan2) {
@@ -165,17 +204,15 @@ TEST(Routines, ConvertIntegersAndMixPrecisions) {
 TEST(Routines, EveryByteBecomesItsExactFractionAndReturns) {
   at_every_level([] {
     const simd::Routines& r = simd::routines();
-    for (const size_t stride : {1, 3, 4}) {
-      std::vector<uint8_t> bytes(255 * stride + 1), back(256);
-      for (size_t i = 0; i < 256; ++i) bytes[i * stride] = static_cast<uint8_t>(i);
-      Floats x(256);
-      r.from_bytes(x.data(), bytes.data(), stride, 256);
-      expect_each(x, [](size_t i) { return static_cast<float>(i) / 255; }, 0);
-      EXPECT_TRUE(r.to_bytes(back.data(), x.data(), 256));
-      EXPECT_EQ(back[201], 201);
-      x[100] = 0.5F;
-      EXPECT_FALSE(r.to_bytes(back.data(), x.data(), 256));
-    }
+    std::vector<uint8_t> bytes(256), back(256);
+    for (size_t i = 0; i < 256; ++i) bytes[i] = static_cast<uint8_t>(i);
+    Floats x(256);
+    r.from_bytes(x.data(), bytes.data(), 256);
+    expect_each(x, [](size_t i) { return static_cast<float>(i) / 255; }, 0);
+    EXPECT_TRUE(r.to_bytes(back.data(), x.data(), 256));
+    EXPECT_EQ(back, bytes);
+    x[100] = 0.5F;
+    EXPECT_FALSE(r.to_bytes(back.data(), x.data(), 256));
   });
 }
 

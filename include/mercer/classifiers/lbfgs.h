@@ -10,9 +10,9 @@ namespace mercer {
 /// Returns the value at x and writes the gradient there.
 using Objective = std::function<double(const std::vector<float>& x, std::vector<float>& gradient)>;
 
-/// Moves x downhill until the value stops falling, or until `proceed`, which hears the value after
-/// each step, returns false.
+/// Moves x downhill until a step gains no more than `least_fall`, or until `proceed`, which hears
+/// the value after each step, returns false.
 void minimize(const Objective& objective, std::vector<float>& x,
-              const std::function<bool(double)>& proceed);
+              const std::function<bool(double)>& proceed, double least_fall = 1e-7);
 
 }  // namespace mercer

@@ -12,6 +12,9 @@
 // bias.
 //
 // The squared hinge loss is the same problem with 1 / (2 C_i) added to K_ii and no upper limit.
+//
+// The steps follow a gradient in floats. After each round of them it is brought up to date in
+// doubles, and only that one decides when to end.
 #pragma once
 
 #include "mercer/core/progress.h"
@@ -20,10 +23,11 @@
 namespace mercer {
 
 struct SmoProblem {
-  Indices samples;              ///< the rows of the Gram matrix that take part
-  std::vector<double> targets;  ///< y, for each of those
-  std::vector<double> costs;    ///< C
-  std::vector<double> start{};  ///< a feasible beta to start from; empty means zero
+  Indices samples;                      ///< the rows of the Gram matrix that take part
+  std::vector<double> targets;          ///< y, for each of those
+  std::vector<double> costs;            ///< C
+  std::vector<double> start{};          ///< a feasible beta to start from; empty means zero
+  std::vector<double> start_outputs{};  ///< K start, if it is known
 };
 
 struct SmoOptions {
@@ -38,7 +42,8 @@ struct SmoSolution {
   double bias = 0;
   double objective = 0;
   size_t iterations = 0;
-  bool converged = false;  ///< false if the cap was reached
+  bool converged = false;         ///< false if the cap was reached
+  std::vector<double> outputs{};  ///< K beta, if SMO found the solution
 };
 
 /// If the Gram matrix does not fit in memory, it optimises a few hundred coefficients at a time

@@ -21,6 +21,7 @@ struct SoftmaxOptions {
   size_t patience = 10;  ///< iterations to wait for a lower held-out loss
   size_t copies = 1;     ///< runs of so many rows come from one image
   uint64_t seed = 0;
+  double tolerance = 1e-5;  ///< it ends once a step lowers the mean loss by no more
 };
 
 /// The result is primal: it takes rows of features.

@@ -57,13 +57,11 @@ struct DescriptorSet {
 
 using DescriptorSets = LazySet<DescriptorSet>;
 
+/// Each descriptor of a grid, plus the one that the mirror image has in its place.
+Matrix<float> with_mirror_descriptors(const DescriptorSet& grid, const Reflection& reflect);
+
 /// At most `count` descriptors, drawn evenly from randomly chosen images.
 Matrix<float> sample_descriptors(const DescriptorSets& sets, size_t count, uint64_t seed);
-
-/// Computes items [begin, end) in parallel, and calls take(i, item i's values). Refuses an item
-/// that has not `width` finite values.
-void visit_rows(const LazySet<Matrix<float>>& items, size_t begin, size_t end, size_t width,
-                Meter& meter, const std::function<void(size_t, std::span<const float>)>& take);
 
 /// A matrix with one row per item, computed in parallel. All rows must be equally long.
 Matrix<float> collect_rows(const LazySet<Matrix<float>>& items, const Progress& progress = {},

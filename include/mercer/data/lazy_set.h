@@ -1,6 +1,7 @@
 // A sequence whose items are computed on request, so that they are never all in memory.
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <memory>
 #include <mutex>
@@ -37,16 +38,19 @@ class LazySet {
     return {places.size(), [source = *this, places](size_t i) { return source[places[i]]; }};
   }
 
-  /// The same set, but an item stays in memory once it is computed, unless it is not `worth` that.
-  [[nodiscard]] LazySet kept(const std::function<bool(const Item&)>& worth = {}) const {
+  /// The same set, but an item stays in memory once it is computed, while its `bytes` fit the room.
+  [[nodiscard]] LazySet kept(size_t room = 0,
+                             const std::function<size_t(const Item&)>& bytes = {}) const {
     const auto slots =
         std::make_shared<std::vector<std::pair<std::mutex, std::optional<Item>>>>(size_);
-    return {size_, [source = *this, slots, worth](size_t i) {
+    const auto used = std::make_shared<std::atomic<size_t>>();
+    return {size_, [source = *this, slots, used, room, bytes](size_t i) {
               auto& [mutex, item] = (*slots)[i];
               const std::lock_guard lock(mutex);
               if (item) return *item;
               Item made = source[i];
-              if (!worth || worth(made)) item = made;
+              const size_t size = bytes ? bytes(made) : 0;
+              if (size <= room && (*used += size) <= room) item = made;
               return made;
             }};
   }

@@ -13,12 +13,19 @@ struct Reflection {
   static Reflection of_signs(std::vector<float> signs) {
     return {all_indices(signs.size()), std::move(signs)};
   }
+  /// Of `count` values and then their twins, which change places.
+  static Reflection of_twins(size_t count);
 
   [[nodiscard]] size_t size() const { return places.size(); }
   /// Each row x becomes R x.
   [[nodiscard]] Matrix<float> operator()(ConstView<float> x) const;
   /// y += R x. The squares of x change in the same way, but for the signs.
   void add(std::span<float> y, std::span<const float> x, bool squares = false) const;
+  /// The rows, and then their reflections.
+  [[nodiscard]] Matrix<float> with_twins(ConstView<float> x, bool squares = false) const;
+  /// Of each row and its reflection, the one on the same side of a plane between them. The plane
+  /// lies across the value in which the two differ most.
+  [[nodiscard]] Matrix<float> on_one_side(ConstView<float> x) const;
 
   void fields(auto& archive) {
     archive(places, signs);

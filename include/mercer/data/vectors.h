@@ -48,6 +48,8 @@ class Vectors {
   [[nodiscard]] SharedMatrix matrix(const Progress& progress = {}) const;
   /// For rows too many to restore or copy at once: visit(first row, rows).
   void for_batches(const std::function<void(size_t, ConstView<float>)>& visit) const;
+  /// A copy in memory, after change(rows) has run on each part of it.
+  [[nodiscard]] SharedMatrix changed(const std::function<void(View<float>)>& change) const;
   /// For the routines that multiply bytes. Null unless the rows are quantized.
   [[nodiscard]] SharedQuantized bytes() const;
 
@@ -72,5 +74,10 @@ class Vectors {
   SharedQuantized bytes_;
   std::shared_ptr<const Indices> picked_;  ///< null means all of them
 };
+
+/// Computes rows [begin, end) in parallel, and calls take(i, row i). Refuses a row that has not
+/// `width` finite values.
+void visit_rows(const Vectors& x, size_t begin, size_t end, size_t width, Meter& meter,
+                const std::function<void(size_t, std::span<const float>)>& take);
 
 }  // namespace mercer

@@ -17,6 +17,10 @@ class KernelLayer {
   /// Learns the filters from a sample of patches.
   KernelLayer(Matrix<float> patches, double alpha, KMeansOptions options,
               const Progress& progress = {});
+  /// Each of the k filters has a twin, its reflection. The mirror image then gives the mirrored
+  /// grid, with the twins' values swapped.
+  KernelLayer(ConstView<float> patches, const Reflection& reflect, double alpha,
+              KMeansOptions options, const Progress& progress = {});
 
   [[nodiscard]] const Matrix<float>& filters() const { return filters_; }
 
@@ -29,6 +33,7 @@ class KernelLayer {
   }
 
  private:
+  KernelLayer(double alpha, Matrix<float> filters);
   void pack();
 
   float alpha_ = 0;

@@ -11,6 +11,7 @@ namespace mercer {
 class Gram {
  public:
   using Blocks = std::function<Matrix<float>(const Indices& rows, const Indices& cols)>;
+  using Lookup = std::function<Matrix<float>(const Indices& samples)>;
 
   /// Precomputed values.
   explicit Gram(Matrix<float> values);
@@ -18,8 +19,10 @@ class Gram {
   Gram(size_t size, const Blocks& blocks);
   /// Owns a copy of the rows.
   Gram(const Kernel& kernel, ConstView<float> x);
-  /// Owns rows that are already embedded. `whole` may know a quicker way to all the values.
-  Gram(const Kernel& kernel, const Vectors& embedded, std::function<SharedMatrix()> whole = {});
+  /// Owns rows that are already embedded. `whole` may know a quicker way to all the values, and
+  /// `among` to those among some of the samples.
+  Gram(const Kernel& kernel, const Vectors& embedded, std::function<SharedMatrix()> whole = {},
+       Lookup among = {});
 
   [[nodiscard]] size_t size() const { return size_; }
   /// Whether a solver should ask for `values` rather than for blocks.
@@ -33,6 +36,8 @@ class Gram {
   [[nodiscard]] Matrix<float> rows(const Indices& wanted) const;
   /// The Gram matrix of some of the samples: values if this is stored, and otherwise a view.
   [[nodiscard]] Gram subset(const Indices& samples) const;
+  /// The same as values in any case.
+  [[nodiscard]] Gram stored_subset(const Indices& samples) const;
   /// The rows x for which this is x x^T, if the kernel is linear; otherwise null.
   [[nodiscard]] const Vectors* features() const;
 

@@ -12,6 +12,12 @@ namespace mercer {
 template <class T>
 [[nodiscard]] bool cholesky(View<T> a);
 
+/// The same for A + lambda I, which it refuses with that message unless it is positive definite.
+void factor_with_ridge(View<float> a, double lambda,
+                       std::string_view refusal =
+                           "the Gram matrix is not positive definite; raise the penalty, or choose "
+                           "another kernel or svm");
+
 /// b = U^-T b
 template <class T>
 void solve_transposed_upper(ConstView<T> u, View<T> b);

@@ -46,6 +46,8 @@ Matrix<float> pick_block(ConstView<float> x, const Indices& rows, const Indices&
 
 /// The mean row.
 std::vector<float> column_means(ConstView<float> x);
+/// Each column's mean squared distance from its value in `means`.
+std::vector<double> column_variances(ConstView<float> x, std::span<const float> means);
 /// A point amid the rows if they lie much farther from the origin than from each other, so that
 /// their dot products would lose what tells them apart. Otherwise empty.
 std::vector<float> dominant_offset(ConstView<float> x);

@@ -82,8 +82,10 @@ class Data {
   [[nodiscard]] DescriptorSets descriptors() const;
   [[nodiscard]] KernelSamples kernel() const;
   [[nodiscard]] LazySet<Data> members() const;
-  /// One at a time. Descriptor sets are concatenated.
-  [[nodiscard]] VectorSet vectors(Context& context) const;
+  /// The vectors, in memory or not. Descriptor sets are concatenated.
+  [[nodiscard]] Vectors rows(Context& context) const;
+  /// One at a time.
+  [[nodiscard]] VectorSet vectors(Context& context) const { return rows(context).items(); }
   /// The vectors, in memory. They are computed only once.
   [[nodiscard]] Vectors stored(Context& context, bool worth_disk = true) const;
   [[nodiscard]] SharedMatrix matrix(Context& context, bool worth_disk = true) const {

@@ -34,8 +34,9 @@ class KernelSolver : public Learner {
 
     KernelMachine machine;
     uint64_t rows_key = 0;  ///< of the machine's rows, if they are long and all the training rows
-    uint64_t whole_key = 0;
-    Indices support_in_whole{};  ///< if the training rows were a fold that shares a table
+    /// The training rows, if they were a fold that shares a table, and the support among them.
+    uint64_t whole_key = 0, fold_key = 0;
+    Indices fold{}, support{};
   };
 
   std::vector<Part> parts_;

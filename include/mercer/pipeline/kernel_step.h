@@ -24,6 +24,8 @@ class VectorKernelStep : public KernelStep {
   /// `typical` is typical_pairwise of the training rows, for widths left at auto. Only the kernel's
   /// shape may depend on it.
   [[nodiscard]] virtual Kernel kernel(double typical) const = 0;
+  /// False if its options leave no width at auto.
+  [[nodiscard]] virtual bool uses_typical() const { return true; }
   void learn(const Data& data, Context& context) override;
 
   double typical_ = 1;

@@ -71,6 +71,10 @@ class Step : public std::enable_shared_from_this<Step> {
     return output(input, timed(items, context, change));
   }
 
+  /// The vectors, after change(rows) has run on them in place. It must treat each row alone.
+  Data changed_rows(const Data& input, Context& context,
+                    const std::function<void(View<float>)>& change) const;
+
   [[nodiscard]] bool gives_scores() const { return gives_scores_; }
 
   Traits traits_;

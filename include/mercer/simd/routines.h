@@ -173,15 +173,21 @@ struct Choice {
 /// The arrays of an SMO problem; see classifiers/smo.h.
 struct SmoArrays {
   size_t size;
-  double* gradient;
-  const double* rise_barrier;  ///< 0 where the variable can rise, infinity elsewhere
-  const double* fall_barrier;  ///< 0 where it can fall, infinity elsewhere
-  const double* diagonal;
+  float* gradient;
+  const float* rise_barrier;  ///< 0 where the variable can rise, infinity elsewhere
+  const float* fall_barrier;  ///< 0 where it can fall, infinity elsewhere
+  const float* diagonal;
 };
 
 struct Extremes {
   Choice steepest_rise;  ///< the largest gradient among variables that can rise
   double steepest_fall;  ///< the smallest among those that can fall
+};
+
+struct Summary {
+  double sum, squares;
+  float low, high;
+  bool whole;  ///< no value has a fraction
 };
 
 struct SecularSums {
@@ -222,14 +228,15 @@ struct Routines {
   /// y = a * b
   void (*multiply)(float* y, const float* a, const float* b, size_t n);
   float (*largest_magnitude)(const float* x, size_t n);
+  Summary (*summary)(const float* x, size_t n);
   /// q = round(factor * x) + 64
   void (*quantize)(uint8_t* q, float factor, const float* x, size_t n);
   /// x = factor * (q - 64)
   void (*restore)(float* x, float factor, const uint8_t* q, size_t n);
   /// q = 255 x. Returns whether from_bytes gives x back.
   bool (*to_bytes)(uint8_t* q, const float* x, size_t n);
-  /// x[i] = q[i * stride] / 255
-  void (*from_bytes)(float* x, const uint8_t* q, size_t stride, size_t n);
+  /// x = q / 255
+  void (*from_bytes)(float* x, const uint8_t* q, size_t n);
   /// q = round(factor * x), and x = factor * q
   void (*to_shorts)(int16_t* q, float factor, const float* x, size_t n);
   void (*from_shorts)(float* x, float factor, const int16_t* q, size_t n);
@@ -291,7 +298,7 @@ struct Routines {
                     size_t other_count, size_t n);
 
   /// gradient -= step * (row_i - row_j), then the extremes of the new gradient.
-  Extremes (*smo_update)(const SmoArrays& smo, double step, const float* row_i, const float* row_j);
+  Extremes (*smo_update)(const SmoArrays& smo, float step, const float* row_i, const float* row_j);
   /// The falling partner of variable i that promises the largest gain.
   Choice (*smo_largest_gain)(const SmoArrays& smo, size_t i, const float* row_i);
   /// The sums of w / (pole - x) and of w / (pole - x)^2.

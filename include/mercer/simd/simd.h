@@ -12,8 +12,9 @@
 
 namespace mercer::simd {
 
-/// `baseline` is SSE2 on x86-64 and NEON on Arm. `avx512` includes VNNI.
-enum class Level { baseline, avx2, avx512 };
+/// `baseline` is SSE2 on x86-64 and NEON on Arm. `avx512` includes VNNI, and `dotprod` adds Arm's
+/// dot products of bytes.
+enum class Level { baseline, avx2, avx512, dotprod };
 
 std::string_view name(Level level);
 /// The levels that this processor runs, slowest first.

@@ -30,6 +30,8 @@ void free_pages(void* pages, size_t bytes);
 size_t usable_cores();
 /// Whether the system turns the AVX-512 registers on only at a thread's first use of them.
 bool enables_avx512_lazily();
+/// Only for Arm, whose programs cannot ask the processor.
+bool arm_has_dot_products();
 void sleep_while_equal(const std::atomic<unsigned>& value, unsigned old);
 void wake_sleepers(std::atomic<unsigned>& value);
 void call_in_forked_children(void (*handler)());

@@ -83,6 +83,8 @@ void declare_softmax(Options& options, SoftmaxOptions& settings) {
   options("holdout", settings.holdout, {0, 0.5},
           "the share of rows that decide when to stop early; 0 never does");
   options("patience", settings.patience, {1, 1e6}, "steps to wait for a lower loss on those rows");
+  options("tolerance", settings.tolerance, fraction,
+          "ends once a step lowers the mean loss by no more");
 }
 
 SoftmaxOptions completed(SoftmaxOptions settings, const Data& rows, const Context& context) {

@@ -118,6 +118,7 @@ struct CknStep : BlindLearner, WithVocabulary {
   VocabularyOptions filters{.k = 128, .iterations = 10};
   double alpha = 3;
   size_t pool = 2;
+  bool mirror = false;
   KernelLayer layer;
 
   void declare(Options& options) override {
@@ -126,14 +127,24 @@ struct CknStep : BlindLearner, WithVocabulary {
     options("alpha", alpha, {positive.low, 80},
             "the sharpness of the kernel exp(alpha (cosine - 1))");
     options("pool", pool, pixel_count, "how many times coarser the resulting grid is");
+    options("mirror", mirror,
+            "gives each of the k filters a mirrored twin, as a later `mirror=true` needs");
   }
   void learn(const Data& data, Context& context) override {
-    layer = {sample_descriptors(patches.cut(data.holding()), filters.sample_size(), context.seed),
-             alpha, filters.kmeans(context), context.progress};
+    const DescriptorSets sets = patches.cut(data.holding());
+    const Reflection reflect = mirror ? reflection_of(sets[0]) : Reflection();
+    Matrix<float> x = sample_descriptors(sets, filters.sample_size(), context.seed);
+    const KMeansOptions options = filters.kmeans(context);
+    layer = mirror ? KernelLayer(x, reflect, alpha, options, context.progress)
+                   : KernelLayer(std::move(x), alpha, options, context.progress);
   }
   Data apply(const Data& data, Context& context) const override {
-    return each(data, patches.cut(data), context,
-                [this](DescriptorSet set) { return layer(std::move(set), pool); });
+    return each(data, patches.cut(data), context, [this](DescriptorSet set) {
+      set = layer(std::move(set), pool);
+      if (mirror)
+        set.reflection = [pairs = set.dimension() / 2] { return Reflection::of_twins(pairs); };
+      return set;
+    });
   }
   void archive(Archive& archive) override { archive(layer); }
   [[nodiscard]] const Matrix<float>& vocabulary() const override { return layer.filters(); }

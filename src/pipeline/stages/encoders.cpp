@@ -120,7 +120,7 @@ struct FisherStep : VocabularyStep, WithVocabulary {
                                  .iterations = words.iterations,
                                  .kmeans_iterations = start,
                                  .seed = context.seed};
-    if (mirror) reflect = reflection_of(data.descriptors());
+    if (mirror) reflect = reflection_of(data.descriptors()[0]);
     const Matrix<float> x = sample(data, context);
     encoder = {mirror ? fit_mirrored_mixture(x, reflect, options, context.progress)
                       : fit_mixture(x, options, context.progress),

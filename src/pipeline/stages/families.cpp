@@ -24,12 +24,12 @@ void declare_count(Options& options, ComponentCount& count) {
           "keeps no more components than explain this share of the variance");
 }
 
-Reflection reflection_of(const DescriptorSets& sets) {
-  const auto known = sets[0].reflection;
-  require(static_cast<bool>(known),
-          "mirror=true needs descriptors from dsift, hog or patches of images, with mirror=true on "
+Reflection reflection_of(const DescriptorSet& set) {
+  require(static_cast<bool>(set.reflection),
+          "mirror=true needs descriptors from dsift, hog, or ckn or patches of images, with "
+          "mirror=true on "
           "each stage since that learns");
-  return known();
+  return set.reflection();
 }
 
 void DescriptorProjection::declare(Options& options) {
@@ -39,7 +39,7 @@ void DescriptorProjection::declare(Options& options) {
 void DescriptorProjection::learn_pca(const DescriptorSets& sets, size_t samples,
                                      const PcaOptions& options, uint64_t seed) {
   if (mirror) {
-    const Reflection reflect = reflection_of(sets);
+    const Reflection reflect = reflection_of(sets[0]);
     std::tie(projection, reflection) =
         fit_mirrored_pca(sample_descriptors(sets, samples, seed), reflect, options);
   } else {

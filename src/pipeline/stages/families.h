@@ -43,7 +43,7 @@ struct VocabularyOptions {
 };
 
 /// Refuses descriptors whose mirror images are not known.
-Reflection reflection_of(const DescriptorSets& sets);
+Reflection reflection_of(const DescriptorSet& set);
 
 /// A projection of descriptors, which may keep what is known of their mirror images.
 struct DescriptorProjection {

@@ -1,5 +1,3 @@
-#include <atomic>
-
 #include "families.h"
 #include "mercer/data/whitening.h"
 
@@ -14,9 +12,9 @@ struct Made {
 /// Keeps the costly images, in up to an eighth of the memory budget.
 ImageSet made_once(const LazySet<Made>& images) {
   return images
-      .kept([used = std::make_shared<std::atomic<size_t>>()](const Made& made) {
-        return made.costly && (*used += made.image.flat().size_bytes()) <= memory_budget() / 8;
-      })
+      .kept(
+          memory_budget() / 8,
+          [](const Made& made) { return made.costly ? made.image.flat().size_bytes() : SIZE_MAX; })
       .map([](Made made) { return std::move(made.image); });
 }
 

@@ -24,6 +24,7 @@ struct RadialStep : VectorKernelStep {
     return sigma.value_or(scale * std::sqrt(typical / (2 * Divisor)));
   }
   [[nodiscard]] Kernel kernel(double typical) const override { return Make(width(typical)); }
+  [[nodiscard]] bool uses_typical() const override { return !sigma; }
   void learn(const Data& data, Context& context) override {
     VectorKernelStep::learn(data, context);
     if (!sigma) found("sigma", width(typical_));
@@ -56,6 +57,7 @@ struct DotProductStep : VectorKernelStep {
   [[nodiscard]] double factor(double typical) const {
     return gamma.value_or(typical_value / typical);
   }
+  [[nodiscard]] bool uses_typical() const override { return !gamma; }
   void learn(const Data& data, Context& context) override {
     VectorKernelStep::learn(data, context);
     if (!gamma) found("gamma", factor(typical_));

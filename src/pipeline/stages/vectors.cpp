@@ -5,20 +5,33 @@ namespace mercer {
 namespace {
 
 struct FlattenStep : Step {
+  bool mirror = false;
+
+  void declare(Options& options) override {
+    options("mirror", mirror,
+            "adds the mirror image's descriptors, at no cost; they must lie on a grid");
+  }
   Data apply(const Data& data, Context& context) const override {
-    return output(data, data.vectors(context));
+    if (!mirror) return output(data, data.rows(context));
+    require(data.kind() == Kind::descriptors,
+            "flatten(mirror=true) takes descriptors, not vectors");
+    return each(data, data.descriptors(), context, [](const DescriptorSet& set) {
+      return with_mirror_descriptors(set, reflection_of(set));
+    });
   }
 };
 
 struct NormalizeStep : Step {
-  Normalization normalization{.power = 1, .per_cell = false};
+  double power = 1;
 
   void declare(Options& options) override {
-    options("power", normalization.power, {0.01, 1},
-            "each value v first becomes sign(v) abs(v)^power");
+    options("power", power, {0.01, 1}, "each value v first becomes sign(v) abs(v)^power");
   }
   Data apply(const Data& data, Context& context) const override {
-    return each(data, data.vectors(context), context, normalization);
+    return changed_rows(data, context, [this](View<float> x) {
+      for (size_t i = 0; i < x.rows(); ++i) simd::signed_power(x.row(i), static_cast<float>(power));
+      normalize_rows(x);
+    });
   }
 };
 
@@ -39,20 +52,15 @@ struct StandardizeStep : Learner {
                                : share(collect_rows(data.vectors(context).picked(
                                      Random(context.seed).sample(data.size(), samples))));
     mean = column_means(*x);
-    std::vector<double> squares(rescale ? x->cols() : 0);
-    for (size_t i = 0; i < x->rows(); ++i) {
-      for (size_t j = 0; j < squares.size(); ++j)
-        squares[j] += std::pow(double{(*x)(i, j)} - mean[j], 2);
-    }
-    for (const double sum : squares)
-      factors.push_back(sum > 1e-70 ? static_cast<float>(std::sqrt(x->rows() / sum)) : 0);
+    if (!rescale) return;
+    for (const double variance : column_variances(*x, mean))
+      factors.push_back(variance > 1e-70 ? static_cast<float>(1 / std::sqrt(variance)) : 0);
   }
   Data apply(const Data& data, Context& context) const override {
-    return each(data, data.vectors(context), context, [this](Matrix<float> x) {
-      x.reshape(1, x.flat().size());
+    return changed_rows(data, context, [this](View<float> x) {
       add_to_rows(x, -1, mean);
-      if (factors.size() == mean.size()) simd::multiply(x.flat(), factors);
-      return x;
+      for (size_t i = 0; factors.size() == mean.size() && i < x.rows(); ++i)
+        simd::multiply(x.row(i), factors);
     });
   }
   void archive(Archive& archive) override { archive(mean, factors); }
@@ -61,8 +69,8 @@ struct StandardizeStep : Learner {
 struct QuantizeStep : Step {
   Data apply(const Data& data, Context& context) const override {
     return output(data, context.cache.remember(output_key(data), name(), data.keep(), [&] {
-      const VectorSet vectors = data.vectors(context);
-      const size_t width = vectors[0].flat().size();
+      const Vectors vectors = data.rows(context);
+      const size_t width = vectors.width();
       require_rows_fit(data.size(), 2 * width,
                        text("working on quantized vectors of ", width, " values"));
       QuantizedMatrix rows(data.size(), width);
