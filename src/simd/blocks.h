@@ -41,13 +41,9 @@ struct ChiSquared {
   }
 };
 
-template <class T>
-[[gnu::always_inline]] inline void put(T* out, Vector<T> values, size_t count, bool accumulate) {
-  store(out, (accumulate ? load(out, count) : Vector<T>{}) + values, count);
-}
-
-template <class T, class Term, size_t Width>
-void tile(const Block<T>& block, size_t row, size_t col, const T* b) {
+/// finish(sums, i, j) gives c's values from row i and column j on.
+template <class T, class Term, size_t Width, class Finish>
+void tile(const Block<T>& block, size_t row, size_t col, const T* b, Finish finish) {
   const size_t rows = lesser(tile_rows, block.rows - row);
   const size_t last_count = lesser(lanes<T>, block.cols - col - (Width - 1) * lanes<T>);
   const size_t depth = block.depth, b_stride = block.b_stride, c_stride = block.c_stride;
@@ -78,38 +74,45 @@ void tile(const Block<T>& block, size_t row, size_t col, const T* b) {
     }
   }
 
-  const T scale = block.scale;
   const bool accumulate = block.accumulate;
 #pragma GCC unroll 6
   for (size_t i = 0; i < tile_rows; ++i) {
     if (i >= rows) break;
 #pragma GCC unroll 4
     for (size_t j = 0; j < Width; ++j) {
-      put(c + i * c_stride + j * lanes<T>, scale * sums[i][j],
-          j + 1 == Width ? last_count : lanes<T>, accumulate);
+      T* const out = c + i * c_stride + j * lanes<T>;
+      const size_t count = j + 1 == Width ? last_count : lanes<T>;
+      const Vector<T> before = accumulate ? load(out, count) : Vector<T>{};
+      store(out, before + finish(sums[i][j], row + i, col + j * lanes<T>), count);
     }
   }
 }
 
-template <class T, class Term, size_t Width = tile_vectors>
-void narrowest_tile(const Block<T>& block, size_t row, size_t col, const T* b) {
+template <class T, class Term, size_t Width = tile_vectors, class Finish>
+void narrowest_tile(const Block<T>& block, size_t row, size_t col, const T* b, Finish finish) {
   if constexpr (Width > 1) {
     if (block.cols - col <= (Width - 1) * lanes<T>)
-      return narrowest_tile<T, Term, Width - 1>(block, row, col, b);
+      return narrowest_tile<T, Term, Width - 1>(block, row, col, b, finish);
   }
-  tile<T, Term, Width>(block, row, col, b);
+  tile<T, Term, Width>(block, row, col, b, finish);
 }
 
 // Six rows of a stay in the first-level cache while the panels of b stream from the second.
-template <class T, class Term>
-void block_of(const Block<T>& block) {
+template <class T, class Term, class Finish>
+void all_tiles(const Block<T>& block, Finish finish) {
   for (size_t row = 0; row < block.rows; row += tile_rows) {
     const T* b = block.b;
     for (size_t col = 0; col < block.cols;
          col += tile_vectors * lanes<T>, b += block.b_panel_stride) {
-      narrowest_tile<T, Term>(block, row, col, b);
+      narrowest_tile<T, Term>(block, row, col, b, finish);
     }
   }
+}
+
+template <class T, class Term>
+void block_of(const Block<T>& block) {
+  all_tiles<T, Term>(
+      block, [scale = block.scale](Vector<T> sums, size_t, size_t) { return scale * sums; });
 }
 
 template <class T>

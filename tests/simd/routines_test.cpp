@@ -1,7 +1,6 @@
 #include <numbers>
 
 #include "mercer/core/hash.h"
-#include "mercer/linalg/product.h"
 #include "support.h"
 
 namespace mercer {
@@ -97,23 +96,40 @@ TEST(Routines, ASummaryMatchesPlainLoops) {
   });
 }
 
-TEST(Routines, ByteProductsAreExactUpToTheLargestBytes) {
+/// Bytes up to `reach` from 64, and below 128. The first two rows have only the extremes.
+Matrix<uint32_t> random_words(size_t rows, size_t cols, size_t reach, Random& random) {
+  Matrix<uint32_t> words(rows, cols);
+  for (size_t k = 0; k < 4 * words.flat().size(); ++k) {
+    const size_t row = k / 4 / cols,
+                 above = row < 2 ? 2 * reach * row : random.below(2 * reach + 1);
+    words.flat()[k / 4] |= std::min<size_t>(127, 64 - reach + above) << 8 * (k % 4);
+  }
+  return words;
+}
+
+TEST(Routines, ByteProductsAreExactForSmallAndLargeValues) {
   Random random(1);
-  const auto words = [&](size_t rows, size_t cols) {
-    Matrix<uint32_t> x(rows, cols, 0x7f7f7f7f);
-    for (uint32_t& word : x.flat().subspan(cols)) word &= random.next();
-    return x;
-  };
-  for (const size_t depth : {1, 6, 1025}) {
-    const Matrix<uint32_t> a = words(7, depth), b = words(depth == 6 ? 75 : 21, depth);
-    Matrix<uint32_t> expected(a.rows(), b.rows());
-    for (size_t k = 0; k < expected.flat().size(); ++k) {
-      const std::string_view x = bytes_of(a.row(k / b.rows())), y = bytes_of(b.row(k % b.rows()));
-      expected.flat()[k] = std::inner_product(x.begin(), x.end(), y.begin(), 0);
+  for (const auto& [rows, cols, depth, reach] :
+       std::vector<std::array<size_t, 4>>{{7, 21, 1, 64},
+                                          {100, 267, 6, 64},
+                                          {7, 21, 203, 64},
+                                          {7, 9, 203, 15},
+                                          {7, 16, 128, 16}}) {
+    const Matrix<uint32_t> a = random_words(rows, depth, reach, random),
+                           b = random_words(cols, depth, reach, random);
+    Matrix<uint32_t> columns(depth, round_up(cols, 16)), expected(rows, cols);
+    for (size_t j = 0; j < cols; ++j) {
+      for (size_t p = 0; p < depth; ++p) columns(p, j) = b(j, p);
+      for (size_t i = 0; i < rows; ++i) {
+        const std::string_view x = bytes_of(a.row(i)), y = bytes_of(b.row(j));
+        expected(i, j) = 5 + 3 * std::inner_product(x.begin(), x.end(), y.begin(), 0);
+      }
     }
     at_every_level([&] {
-      Matrix<uint32_t> sums(a.rows(), b.rows(), 5);
-      sum_terms<uint32_t>(simd::blocks<uint32_t>().product, a, transposed(b), sums);
+      const simd::BlockRoutines<uint32_t>& bytes = simd::blocks<uint32_t>();
+      Matrix<uint32_t> sums(rows, cols, 5);
+      bytes.product({rows, cols, depth, a.data(), depth, columns.data(), columns.cols(),
+                     bytes.panel, sums.data(), cols, 3, true});
       EXPECT_EQ(sums, expected);
     });
   }
