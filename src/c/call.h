@@ -2,7 +2,7 @@
 #pragma once
 
 #include "mercer/c/mercer.h"
-#include "mercer/core/parallel.h"
+#include "mercer/linalg/rows.h"
 #include "mercer/pipeline/model.h"
 
 struct mercer_flag {  // NOLINT(readability-identifier-naming)
@@ -52,7 +52,9 @@ class Call {
   }
   template <class T>
   void give(const char* name, const Matrix<T>& values) {
-    std::ranges::copy(values.flat(), room<T>(name, {values.rows(), values.cols()}));
+    const View place(room<T>(name, {values.rows(), values.cols()}), values.rows(), values.cols());
+    for_each_row(values.rows(), values.cols(),
+                 [&](size_t i) { std::ranges::copy(values.row(i), place.row(i).begin()); });
   }
   template <class T>
   void give(const char* name, const std::vector<T>& values) {

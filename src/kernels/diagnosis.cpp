@@ -1,6 +1,5 @@
 #include "mercer/kernels/diagnosis.h"
 
-#include "mercer/linalg/product.h"
 #include "mercer/linalg/rows.h"
 
 namespace mercer {
@@ -36,8 +35,7 @@ std::string diagnose(const Gram& gram) {
 }
 
 std::string diagnose_columns(const Matrix<float>& rows) {
-  const std::vector<float> variances =
-      squared_row_norms(to_matrix(transposed(centred(rows, column_means(rows)))));
+  const std::vector<float> variances(std::from_range, column_variances(rows, column_means(rows)));
   const auto largest = std::ranges::max_element(variances);
   std::vector<float> others = variances;
   others.erase(others.begin() + (largest - variances.begin()));
