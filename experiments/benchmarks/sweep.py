@@ -27,6 +27,18 @@ from peers import Work
 
 SIZES = ["small", "usual", "tenfold"]
 WAYS = ["command", "C++", "Python"]
+HEADS = [
+    "Job",
+    "Input",
+    "Rows",
+    "Peer",
+    "Peer (s)",
+    "Command",
+    "C++",
+    "Python",
+    "Its quality",
+    "Ours",
+]
 Timed = tuple[float, Any]
 
 
@@ -115,9 +127,23 @@ def measure(
     over = "> " if stopped else ""
     ratios = [f"{over}{seconds / ours[way][0]:.3g}" if way in ours else "" for way in WAYS]
     qualities = [
-        f"{q:.4g}" if job.judge and isinstance(q, float) else "" for q in (judged, quality)
+        f"{q:.4g}" if job.judge and isinstance(q, float) else "-" for q in (judged, quality)
     ]
     return [seconds / slowest, name, f"{over}{seconds:.3g}", *ratios, *qualities]
+
+
+def table_of(rows: list[tuple[float, str, str, list[str]]]) -> str:
+    """Each row has a ratio, a title, a kind and cells. A job's sizes share a line."""
+    jobs: dict[tuple[str, str], list[list[str]]] = {}
+    worst: dict[tuple[str, str], float] = {}
+    for ratio, title, kind, cells in rows:
+        jobs.setdefault((title, kind), []).append(cells)
+        worst[title, kind] = min(ratio, worst.get((title, kind), ratio))
+    lines = [HEADS, ["---"] * len(HEADS)]
+    for job in sorted(jobs, key=worst.__getitem__):
+        columns = zip(*jobs[job], strict=True)
+        lines.append([*job, *(" / ".join(c) if len(set(c)) > 1 else c[0] for c in columns)])
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
 def main() -> None:
@@ -146,11 +172,9 @@ def main() -> None:
             made, sample = (kind, rows), inputs(kind, rows)
         ratio, *cells = measure(bench, job, sample, given.ways, given.patience)
         title = "`" + job.recipe.replace("|", "\\|") + "`" if job.command else job.recipe
-        table.append((ratio, f"| {' | '.join([title, f'{rows:,} {kind}', *cells])} |"))
-        print(table[-1][1], file=sys.stderr, flush=True)
-    heads = ["Job", "Input", "Peer", "Peer (s)", "Command", "C++", "Python", "Its quality", "Ours"]
-    print(f"| {' | '.join(heads)} |\n{'| --- ' * len(heads)}|")
-    print(*(line for _, line in sorted(table)), sep="\n")
+        table.append((ratio, title, kind, [f"{rows:,}", *cells]))
+        print(table[-1], file=sys.stderr, flush=True)
+    print(table_of(table))
 
 
 if __name__ == "__main__":

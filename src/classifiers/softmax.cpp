@@ -84,6 +84,44 @@ struct CrossEntropy {
   }
 };
 
+/// Coordinates V = U W in which the loss curves about as much in every direction: U^T U is a
+/// sample's covariance plus the penalty's share of the curvature.
+class EvenCoordinates {
+ public:
+  EvenCoordinates(const CrossEntropy& model, double penalty) : classes_(model.classes) {
+    constexpr double typical_curvature = 0.1;  // p (1 - p)
+    const ConstView<float> x = model.x;
+    const Matrix<float> sample = pick_rows(x, Random(0).sample(x.rows(), 4 * x.cols()));
+    u_ = scatter(sample, std::vector<float>(x.cols()));
+    simd::scale(u_.flat(), 4.0F / sample.rows());
+    // The second term keeps it positive definite in floats.
+    factor_with_ridge(u_, 4 * penalty / x.rows() / typical_curvature + 1e-5 * x.cols());
+  }
+
+  [[nodiscard]] std::vector<float> parameters(std::vector<float> even) const {
+    solve(solve_upper<float>, even);
+    return even;
+  }
+  [[nodiscard]] Objective of(const Objective& objective) const {
+    return [this, objective](const std::vector<float>& even, std::vector<float>& gradient) {
+      const double value = objective(parameters(even), gradient);
+      solve(solve_transposed_upper<float>, gradient);
+      return value;
+    };
+  }
+
+ private:
+  void solve(void (*solver)(ConstView<float>, View<float>), std::vector<float>& values) const {
+    const View weights(values.data(), classes_, u_.rows());
+    Matrix<float> columns = to_matrix(transposed(weights));
+    solver(u_, columns);
+    copy<float>(transposed(columns), weights);
+  }
+
+  size_t classes_;
+  Matrix<float> u_;
+};
+
 /// The rows from `trained_on` on are held out.
 size_t best_stopping_point(const CrossEntropy& model, size_t trained_on,
                            std::vector<float> parameters, double penalty,
@@ -135,14 +173,18 @@ Expansion train_softmax(ConstView<float> x, const Labels& labels, const SoftmaxO
   std::vector<float> parameters(model.weight_count() + classes);
   const size_t iterations =
       best_stopping_point(model, split.training.size(), parameters, penalty, options);
+  // Stopping early relies on learning the strong directions first, so it keeps the coordinates.
+  std::optional<EvenCoordinates> even;
+  if (split.held_out.empty() && x.cols() >= 128 && x.cols() <= 2048 && x.rows() >= 3 * x.cols())
+    even.emplace(model, penalty);
   size_t iteration = 0;
-  minimize(
-      model.objective(penalty), parameters,
-      [&](double value) {
-        progress.report({"softmax", "loss", ++iteration, value});
-        return iteration < iterations;
-      },
-      options.tolerance);
+  const auto proceed = [&](double value) {
+    progress.report({"softmax", "loss", ++iteration, value});
+    return iteration < iterations;
+  };
+  const Objective objective = model.objective(penalty);
+  minimize(even ? even->of(objective) : objective, parameters, proceed, options.tolerance);
+  if (even) parameters = even->parameters(parameters);
 
   Expansion scores{.coefficients = to_matrix(
                        transposed(View(parameters.data(), classes, x.cols(), rows.cols()))),

@@ -7,13 +7,17 @@
 namespace mercer {
 namespace {
 
-// A packed block of b takes 512 kB, to stay in the second-level cache.
-constexpr size_t block_depth = 512;
-template <class T>
-constexpr size_t block_width = 1024 / sizeof(T);
+constexpr size_t block_depth = 512, most_row_bytes = 1024;
 constexpr size_t strip_height = 96, diagonal_height = 12;
 // Below this many terms, waking another thread costs more than it saves.
 constexpr size_t least_parallel_work = 1UZ << 20;
+
+/// A packed block of b must stay in the second-level cache. It takes 512 kB with AVX-512, whose
+/// processors have at least twice that, and otherwise 256 kB.
+template <class T>
+size_t block_width() {
+  return most_row_bytes / sizeof(T) / (simd::level() == simd::Level::avx512 ? 1 : 2);
+}
 
 template <class T>
 void copy_here(Factor<T> in, View<T> out) {
@@ -66,7 +70,7 @@ void pack(Factor<T> b, Precision precision, size_t panel, T* panels) {
 template <class T>
 void sum_block(simd::BlockRoutine<T> routine, Factor<T> a, Factor<T> b, View<T> c, Update update,
                Precision precision, ptrdiff_t full_rows) {
-  thread_local Buffer<T> panels(block_depth * block_width<T>);
+  thread_local Buffer<T> panels(block_depth * most_row_bytes / sizeof(T));
   thread_local Buffer<T> strip(strip_height * block_depth);
   const simd::BlockRoutines<T>& routines = simd::blocks<T>();
   const bool rounded = precision != Precision::full;
@@ -129,7 +133,7 @@ void sum_blocks(simd::BlockRoutine<T> routine, Factor<T> a, Factor<T> b, View<T>
     for (size_t i = 0; i < c.rows(); ++i) std::fill_n(c.row(i).data(), c.cols(), T{});
   }
   const bool shared = thread_count() > 1 && c.rows() * c.cols() * a.cols() >= least_parallel_work;
-  const size_t width = update.upper_only && c.cols() < 1024 ? 64 : block_width<T>;
+  const size_t width = update.upper_only && c.cols() < 1024 ? 64 : block_width<T>();
   const size_t columns = divide_up(c.cols(), width);
   // Few columns of blocks are cut across as well, so that every thread stays busy to the end.
   const size_t cuts = shared ? std::min(divide_up(4 * thread_count(), columns),
@@ -220,7 +224,7 @@ void multiply(ConstView<float> a, const PackedMatrix& b, View<float> c) {
     lay_out<float>(a, Side::left, b.precision_, pairs);
     a = pairs;
   }
-  const size_t width = round_up(block_depth * block_width<float> / (depth + 1) + 1, b.panel_);
+  const size_t width = round_up(block_depth * block_width<float>() / (depth + 1) + 1, b.panel_);
   for (size_t left = 0; left < c.cols(); left += width) {
     b.routine_({.rows = c.rows(),
                 .cols = std::min(width, c.cols() - left),

@@ -49,8 +49,9 @@ FourierFeatures::FourierFeatures(std::vector<float> origin, size_t count, double
 
 Matrix<float> FourierFeatures::operator()(ConstView<float> x) const {
   Matrix<float> z = frequencies_(x);
-  add_to_rows(z, 1, phases_);
+  require(phases_.size() == z.cols(), "each frequency needs a phase");
   for_each_row(z.rows(), z.cols(), [&](size_t i) {
+    simd::add_scaled(z.row(i), 1, phases_);
     simd::routines().cos(z.row(i).data(), z.cols());
     simd::scale(z.row(i), std::sqrt(2.0F / z.cols()));
   });

@@ -163,6 +163,24 @@ TEST(Softmax, ReproducesTheClassFrequenciesWithoutAPenalty) {
                     Matrix<double>{{0.75, 0.25}, {1.0 / 3, 2.0 / 3}}, 2e-3));
 }
 
+TEST(Softmax, ReachesTheOptimumOfUnevenColumnsInFewSteps) {
+  Blobs blobs(600, 130, 3, 0.1);
+  for (size_t i = 0; i < 600; ++i) {
+    for (size_t j = 0; j < 130; ++j) blobs.x(i, j) /= 1.0F + j;
+  }
+  const double lambda = 1e-3 * simd::sum(column_variances(blobs.x, column_means(blobs.x)));
+  const Expansion model = train_softmax(
+      blobs.x, blobs.labels, {.penalty = 1e-3, .iterations = 40, .holdout = 0, .tolerance = 0});
+  // At the optimum, lambda W = X^T (Y - P).
+  Matrix<float> errors = one_hot(blobs.labels.classes, 3);
+  simd::add_scaled(errors.flat(), -1, probabilities(model.evaluate(blobs.x), 1).flat());
+  simd::scale(errors.flat(), static_cast<float>(1 / lambda));
+  const Matrix<float> x = centred(blobs.x, column_means(blobs.x));
+  const size_t faint = 100;  // The strong columns magnify rounding errors.
+  EXPECT_TRUE(close(product(transposed(x.block(0, faint, 600, 30)), errors),
+                    Matrix<float>(model.coefficients.row_range(faint, 130)), 0.02));
+}
+
 TEST(Softmax, StopsEarlyOnNoise) {
   const Blobs noise(200, 150, 2, 0);
   const auto iterations = [&](double holdout) {
