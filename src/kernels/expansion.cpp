@@ -24,10 +24,13 @@ Matrix<float> combine_pairs(const Expansion& expansion, ConstView<float> samples
   const Indices rows = all_indices(samples.rows());
   std::vector<Indices> members(expansion.coefficients.cols() + 1);
   for (size_t i = 0; i < expansion.sides.size(); ++i) members[expansion.sides[i]].push_back(i);
+  Indices by_side;
+  for (const Indices& side : members) by_side.append_range(side);
+  const Matrix<float> k = pick_block(samples, rows, pick(columns, by_side));
   Matrix<float> f(rows.size(), expansion.functions());
-  for (size_t side = 0; side < members.size(); ++side) {
+  for (size_t side = 0, left = 0; side < members.size(); left += members[side++].size()) {
     if (members[side].empty()) continue;
-    const Matrix<float> shares = product(pick_block(samples, rows, pick(columns, members[side])),
+    const Matrix<float> shares = product(k.block(0, left, rows.size(), members[side].size()),
                                          pick_rows(expansion.coefficients, members[side]));
     const Indices pairs = pairs_of(side, members.size());
     for_each_row(rows.size(), pairs.size(), [&](size_t i) {

@@ -42,7 +42,10 @@ std::vector<double> mean_by_column(ConstView<float> x, const Add& add) {
 Matrix<float> pick_block(ConstView<float> x, const Indices& rows, const Indices& cols) {
   const std::vector<uint32_t> places(cols.begin(), cols.end());
   auto picked = Matrix<float>::uninitialized(rows.size(), cols.size());
+  // The processor foresees a row that is read in order, but not one that is read in strides.
+  const bool fetch_first = 4 * cols.size() > x.cols() && !std::ranges::is_sorted(cols);
   for_each_row(rows.size(), cols.size(), [&](size_t i) {
+    if (fetch_first) prefetch(x.row(rows[i]));
     simd::routines().gather(picked.row(i).data(), x.row(rows[i]).data(), places.data(),
                             places.size());
   });
