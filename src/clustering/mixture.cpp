@@ -23,12 +23,13 @@ struct Moments {
   /// As if each row had come with its reflection, for a mixture that is its own.
   void add_reflections(const Reflection& reflect) {
     const Moments own = *this;
-    const size_t d = reflect.size();
-    for (size_t k = 0; k < masses.size(); ++k) {
-      const size_t twin = (k + masses.size() / 2) % masses.size();
-      masses[k] += own.masses[twin];
-      reflect.add(sums.row(k), own.sums.row(twin));
-      reflect.add(sums.row(k).subspan(d), own.sums.row(twin).subspan(d), true);
+    const size_t d = reflect.size(), pairs = masses.size() / 2;
+    for (const size_t first : {0UZ, pairs}) {
+      const size_t twins = pairs - first;
+      simd::add_scaled(std::span(masses).subspan(first, pairs), 1,
+                       std::span(own.masses).subspan(twins));
+      reflect.add(sums.block(first, 0, pairs, d), own.sums.block(twins, 0, pairs, d));
+      reflect.add(sums.block(first, d, pairs, d), own.sums.block(twins, d, pairs, d), true);
     }
   }
 

@@ -1,15 +1,9 @@
 #include "mercer/data/reflection.h"
 
+#include "mercer/linalg/product.h"
 #include "mercer/linalg/rows.h"
 
 namespace mercer {
-namespace {
-
-void require_reflectable(size_t size, ConstView<float> x) {
-  require(x.cols() == size, "the reflection takes rows of ", size, " values, not ", x.cols());
-}
-
-}  // namespace
 
 Reflection Reflection::of_grid(size_t side, const Reflection& cell) {
   Reflection grid;
@@ -30,23 +24,26 @@ Reflection Reflection::of_twins(size_t count) {
 }
 
 Matrix<float> Reflection::operator()(ConstView<float> x) const {
-  require_reflectable(size(), x);
   Matrix<float> y(x.rows(), size());
-  for_each_row(x.rows(), size(), [&](size_t i) { add(y.row(i), x.row(i)); });
+  add(y, x);
   return y;
 }
 
-void Reflection::add(std::span<float> y, std::span<const float> x, bool squares) const {
-  for (size_t j = 0; j < size(); ++j) y[j] += (squares ? 1 : signs[j]) * x[places[j]];
+void Reflection::add(View<float> y, ConstView<float> x, bool squares) const {
+  require(x.cols() == size(), "the reflection takes rows of ", size(), " values, not ", x.cols());
+  const bool keeps_places = std::ranges::is_sorted(places);
+  for_each_row(x.rows(), size(), [&](size_t i) {
+    const auto add_from = [&](auto place) {  // The compiler vectorises the plain case.
+      for (size_t j = 0; j < size(); ++j) y(i, j) += (squares ? 1 : signs[j]) * x(i, place(j));
+    };
+    keeps_places ? add_from(std::identity()) : add_from([&](size_t j) { return places[j]; });
+  });
 }
 
 Matrix<float> Reflection::with_twins(ConstView<float> x, bool squares) const {
-  require_reflectable(size(), x);
-  Matrix<float> both(2 * x.rows(), size());
-  for_each_row(x.rows(), size(), [&](size_t i) {
-    std::ranges::copy(x.row(i), both.row(i).begin());
-    add(both.row(x.rows() + i), x.row(i), squares);
-  });
+  Matrix<float> both(2 * x.rows(), x.cols());
+  copy<float>(x, both.row_range(0, x.rows()));
+  add(both.row_range(x.rows(), both.rows()), x, squares);
   return both;
 }
 

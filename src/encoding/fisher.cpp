@@ -59,9 +59,9 @@ Matrix<float> with_mirror_image(const Matrix<float>& vector, const Reflection& r
     const std::span<const float> own = vector.row(cell),
                                  opposite = vector.row(2 * line + sides[line] - 1 - cell);
     std::ranges::copy(own.first(terms), sum.row(cell).begin());
-    for (size_t first = 0; first < terms; first += d)
-      reflect.add(sum.row(cell).subspan(first), opposite.subspan(terms + first),
-                  first % width != 0);
+    for (size_t first = 0; first < width; first += d)
+      reflect.add({&sum(cell, first), pairs, d, width}, {&opposite[terms + first], pairs, d, width},
+                  first > 0);
     for (size_t k = 0; options.weights && k < pairs; ++k)
       sum(cell, terms + k) = own[2 * terms + k] + opposite[2 * terms + pairs + k];
   }

@@ -17,7 +17,7 @@ namespace {
 using Halves = Vector<uint16_t>;
 
 constexpr uint32_t middle_bytes = 0x40404040;
-constexpr size_t longest_run = 64, most_rows = 96, most_cols = 256;
+constexpr size_t longest_run = 128, most_rows = 96, most_cols = 256;
 
 /// The bytes of b are signed.
 inline Halves pair_products(Words a, Words b) {
@@ -67,7 +67,9 @@ inline Offsets<most_rows> row_offsets(const Block<uint32_t>& run) {
   for (size_t i = 0; i < run.rows; ++i) {
     Tally tally;
     sweep<uint32_t>(run.depth, [&](size_t p, size_t count) {
-      tally.add(pad(load(run.a + i * run.a_stride + p, count), count, middle_bytes));
+      const uint32_t* const a = run.a + i * run.a_stride + p;
+      __builtin_prefetch(a + run.depth, 0, 2);  // for the next run
+      tally.add(pad(load(a, count), count, middle_bytes));
     });
     const auto in_all_words = [](Halves x) {
       return Vector<uint32_t, 8>{lane_sum<uint32_t>(Words(x) & 65535),

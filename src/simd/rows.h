@@ -78,6 +78,20 @@ inline double softmax_rows(float* x, size_t rows, size_t cols, const float* bias
   return peaks + log_totals + __builtin_log(totals);
 }
 
+/// For each mask of eight lanes, the numbers of those that are set, a byte each.
+struct SetLanes {
+  int64_t of[256];
+};
+[[maybe_unused]] constexpr SetLanes set_lanes = [] {
+  SetLanes table{};
+  for (int mask = 0; mask < 256; ++mask) {
+    for (int lane = 7; lane >= 0; --lane) {
+      if ((mask >> lane & 1) != 0) table.of[mask] = table.of[mask] << 8 | lane;
+    }
+  }
+  return table;
+}();
+
 inline size_t indices_above(uint32_t* indices, const float* x, float threshold, size_t n) {
   size_t found = 0;
   sweep<float>(n, [&](size_t i, size_t count) {
@@ -85,6 +99,10 @@ inline size_t indices_above(uint32_t* indices, const float* x, float threshold, 
 #ifdef __AVX512F__
     const Words places = lane_numbers<uint32_t>() + static_cast<uint32_t>(i);
     store(indices + found, Words(_mm512_maskz_compress_epi32(above, __m512i(places))), count);
+    found += __builtin_popcount(above);
+#elif defined(__AVX2__)
+    const auto set = Words(_mm256_cvtepu8_epi32(_mm_cvtsi64_si128(set_lanes.of[above])));
+    store(indices + found, set + static_cast<uint32_t>(i), count);
     found += __builtin_popcount(above);
 #else
     if (above == 0) return;

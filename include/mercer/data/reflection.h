@@ -19,8 +19,8 @@ struct Reflection {
   [[nodiscard]] size_t size() const { return places.size(); }
   /// Each row x becomes R x.
   [[nodiscard]] Matrix<float> operator()(ConstView<float> x) const;
-  /// y += R x. The squares of x change in the same way, but for the signs.
-  void add(std::span<float> y, std::span<const float> x, bool squares = false) const;
+  /// y += R x, row by row. The squares of x change in the same way, but for the signs.
+  void add(View<float> y, ConstView<float> x, bool squares = false) const;
   /// The rows, and then their reflections.
   [[nodiscard]] Matrix<float> with_twins(ConstView<float> x, bool squares = false) const;
   /// Of each row and its reflection, the one on the same side of a plane between them. The plane
