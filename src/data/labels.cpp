@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <unordered_map>
 
 #include "mercer/linalg/rows.h"
@@ -22,8 +21,11 @@ std::vector<Indices> shuffled_groups(const Labels& labels, uint64_t seed) {
   for (Indices& rows : members) {
     random.shuffle(rows);
     for (const size_t row : rows) {
-      const size_t key = labels.groups.empty() ? row : labels.groups[row];
-      const auto [place, is_new] = places.try_emplace(key, groups.size());
+      if (labels.groups.empty()) {
+        groups.push_back({row});
+        continue;
+      }
+      const auto [place, is_new] = places.try_emplace(labels.groups[row], groups.size());
       (is_new ? groups.emplace_back() : groups[place->second]).push_back(row);
     }
   }
@@ -55,27 +57,32 @@ Split cut_classes(const Labels& labels, uint64_t seed, bool exact, QuotaOf quota
     to_hold_out.push_back(quota(rows.size()).held_out);
   }
   std::vector<bool> trained(labels.class_count());
-  Split split;
+  enum Side : uint8_t { unused, training, held_out };
+  std::vector<Side> sides(labels.size());
+  Indices counts(labels.class_count());
   for (const Indices& group : shuffled_groups(labels, seed)) {
-    std::map<size_t, size_t> counts;
     for (const size_t row : group) ++counts[labels.classes[row]];
     size_t wanted = 0;
     bool needed = exact;
-    for (const auto& [c, count] : counts) {
-      wanted += std::min(count, to_train[c]);
+    for (const size_t row : group) {
+      const size_t c = labels.classes[row];
+      wanted += std::min(std::exchange(counts[c], 0), to_train[c]);
       needed = needed || !trained[c];
     }
     const bool trains = wanted > 0 && (needed || 2 * wanted >= group.size());
     for (const size_t row : group) {
       const size_t c = labels.classes[row];
       size_t& left = (trains ? to_train : to_hold_out)[c];
-      if (left > 0 || !exact) (trains ? split.training : split.held_out).push_back(row);
+      if (left > 0 || !exact) sides[row] = trains ? training : held_out;
       if (left > 0) --left;
       if (trains) trained[c] = true;
     }
   }
-  std::ranges::sort(split.training);
-  std::ranges::sort(split.held_out);
+  Split split;
+  for (size_t row = 0; row < sides.size(); ++row) {
+    if (sides[row] != unused)
+      (sides[row] == training ? split.training : split.held_out).push_back(row);
+  }
   return split;
 }
 

@@ -18,7 +18,7 @@ Fingerprint fingerprint_of_decoded(const SharedDecoded& image) {
   const auto* compact = std::get_if<ByteImage>(image.get());
   if (compact == nullptr) return fingerprint_of(std::get<Image>(*image));
   return {compact->shape,
-          hash_of(bytes_of(std::span(compact->planes.data(), compact->shape.size())))};
+          hash_of(bytes_of(std::span(compact->planes.get(), compact->shape.size())))};
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "mercer/io/image_file.h"
 
 #include "image_formats.h"
+#include "mercer/core/parallel.h"
 #include "mercer/simd/simd.h"
 #include "other_formats.h"
 
@@ -25,7 +26,27 @@ Image on_plain_ground(Image image) {
   return flattened;
 }
 
+/// A folder's images are kept by the thousand, and small blocks come in small pages, which are slow
+/// to get. So a thread cuts them from a slab, which lives while any of them does.
+std::shared_ptr<uint8_t> cut_from_slab(size_t bytes) {
+  constexpr size_t slab_size = 8UZ << 20;
+  thread_local std::weak_ptr<Buffer<uint8_t>> latest;
+  thread_local size_t used = 0;
+  const bool alone =
+      bytes > slab_size / 8 || slab_size * configured_threads() > memory_budget() / 64;
+  auto slab = latest.lock();
+  if (alone || !slab || used + bytes > slab_size) {
+    slab = std::make_shared<Buffer<uint8_t>>(alone ? bytes : slab_size);
+    if (alone) return {slab, slab->data()};
+    latest = slab;
+    used = 0;
+  }
+  return {slab, slab->data() + std::exchange(used, used + bytes)};
+}
+
 }  // namespace
+
+ByteImage::ByteImage(Shape size) : shape(size), planes(cut_from_slab(size.size())) {}
 
 bool is_image_name(const Path& path) {
   return is_one_of(ending_of(path), {".jpg", ".jpeg", ".jpe", ".jfif", ".jif", ".pjpeg", ".pjp",
@@ -41,7 +62,7 @@ Image in_floats(const Decoded& decoded) {
   const auto* compact = std::get_if<ByteImage>(&decoded);
   if (compact == nullptr) return std::get<Image>(decoded);
   Image image = Image::uninitialized(compact->shape);
-  simd::routines().from_bytes(image.flat().data(), compact->planes.data(), image.flat().size());
+  simd::routines().from_bytes(image.flat().data(), compact->planes.get(), image.flat().size());
   return image;
 }
 
@@ -52,8 +73,8 @@ Decoded decode_compactly(std::string_view bytes, const std::string& name) {
   const auto* plain = std::get_if<ByteImage>(&stored);
   if (plain != nullptr && plain->shape.channels % 2 != 0 && turn == 1) return stored;
   Image image = upright(on_plain_ground(in_floats(std::exchange(stored, {}))), turn);
-  ByteImage compact{image.shape()};
-  if (simd::routines().to_bytes(compact.planes.data(), image.flat().data(), image.flat().size()))
+  ByteImage compact(image.shape());
+  if (simd::routines().to_bytes(compact.planes.get(), image.flat().data(), image.flat().size()))
     return compact;
   return image;
 }

@@ -11,8 +11,11 @@ constexpr std::string_view jpeg_signature = "\xff\xd8\xff", png_signature = "\x8
 
 /// Planes of bytes, as most files have them. 255 stands for 1.
 struct ByteImage {
+  /// Uninitialised.
+  explicit ByteImage(Shape size);
+
   Shape shape;
-  Buffer<uint8_t> planes{shape.size()};
+  std::shared_ptr<uint8_t> planes;
 };
 
 using Decoded = std::variant<Image, ByteImage>;

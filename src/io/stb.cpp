@@ -51,9 +51,9 @@ void split_padded(const uint8_t* pixels, size_t count, uint8_t* __restrict red,
 }
 
 ByteImage in_planes(const uint8_t* pixels, Shape shape, bool padded) {
-  ByteImage image{shape};
+  ByteImage image(shape);
   const size_t area = shape.area();
-  uint8_t* const planes = image.planes.data();
+  uint8_t* const planes = image.planes.get();
   if (padded) split_padded(pixels, area, planes, planes + area, planes + 2 * area);
   for (size_t c = 0; !padded && c < shape.channels; ++c) {
     for (size_t i = 0; i < area; ++i) planes[c * area + i] = pixels[i * shape.channels + c];

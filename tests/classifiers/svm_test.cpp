@@ -78,6 +78,24 @@ TEST(Smo, MeetsThemWithoutRoomForTheGramMatrix) {
   expect_kkt(k, problem, solve_smo(gram, problem), false);
 }
 
+TEST(Smo, ReachesDigitsThatFloatsLackAndGivesItsOutputs) {
+  const Blobs blobs(150, 3, 2, 1.5);
+  const Gram gram(gaussian_kernel(1), blobs.x);
+  SmoProblem problem = binary_problem(blobs.labels, 10);
+  const SmoOptions options{.squared_hinge = true, .tolerance = 1e-9};
+  const SmoSolution solution = solve_smo(gram, problem, options);
+  for (size_t i = 0; i < gram.size(); ++i) {
+    const double output =
+        sum_over(gram.size(), [&](size_t j) { return solution.beta[j] * gram.values()(i, j); });
+    ASSERT_NEAR(solution.outputs[i], output, 1e-11);
+    const double slack = 1 - problem.targets[i] * (output + solution.bias);
+    ASSERT_NEAR(std::abs(solution.beta[i]) / (2 * problem.costs[i]), std::max(0.0, slack), 2e-9);
+  }
+  problem.start = solution.beta;
+  problem.start_outputs = solution.outputs;
+  EXPECT_EQ(solve_smo(gram, problem, options).iterations, 0U);
+}
+
 TEST(Svm, WarmStartsReachTheSameObjective) {
   const Blobs blobs(150, 3, 3, 1.5);
   const Gram gram(gaussian_kernel(2), blobs.x);

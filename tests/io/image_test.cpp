@@ -114,6 +114,24 @@ TEST(ImageFolder, SaysWhatItLeavesOutAndSpellsClassesAsFilesDo) {
   EXPECT_TRUE(contains(join(data.notes.warnings, ""), "'3' is no class"));
 }
 
+TEST(ImageFolder, KeepsManyImagesApartAndGroupsThoseThatAreAlikeInAnyFormat) {
+  const Folder folder;
+  constexpr size_t count = 24, area = 1'000'000;
+  for (size_t k = 0; k < count; ++k)
+    folder.write(text("a/", k, ".pgm"),
+                 "P5 1000 1000 255\n" + std::string(area, static_cast<char>(k)));
+  folder.write("b/black.png", encode_png(Image({1000, 1000, 1})));
+  const Dataset data = read_dataset(folder.path);
+  for (size_t k = 0; k < count; ++k) {
+    const Image image = std::get<ImageSet>(data.samples)[k];
+    EXPECT_EQ(image.flat().front(), static_cast<float>(k) / 255);
+    EXPECT_EQ(image.flat().back(), static_cast<float>(k) / 255);
+  }
+  Indices groups = all_indices(count);
+  groups.push_back(0);
+  EXPECT_EQ(data.labels.groups, groups);
+}
+
 TEST(ImageFolder, NamesClassesAndIdsInUtf8) {
   const Folder folder;
   folder.write("été/1.pgm", "P2 1 1 1 1");
