@@ -177,8 +177,9 @@ TEST(Softmax, ReachesTheOptimumOfUnevenColumnsInFewSteps) {
   simd::scale(errors.flat(), static_cast<float>(1 / lambda));
   const Matrix<float> x = centred(blobs.x, column_means(blobs.x));
   const size_t faint = 100;  // The strong columns magnify rounding errors.
-  EXPECT_TRUE(close(product(transposed(x.block(0, faint, 600, 30)), errors),
-                    Matrix<float>(model.coefficients.row_range(faint, 130)), 0.02));
+  const Matrix<float> weights(model.coefficients.row_range(faint, 130));
+  EXPECT_TRUE(close(product(transposed(x.block(0, faint, 600, 30)), errors), weights,
+                    0.01 * simd::largest_magnitude(weights.flat())));
 }
 
 TEST(Softmax, StopsEarlyOnNoise) {
