@@ -22,7 +22,7 @@ import sklearnex.svm
 
 SIZES = (500, 5_000, 50_000)
 FISHER = "dsift | pca(components=64) | fisher(k=16)"
-LAPLACIAN, GAUSSIAN = "hog | laplacian", "hog | gaussian"
+LAPLACIAN, GAUSSIAN = "laplacian", "gaussian"
 
 
 def mercer(*arguments: str | Path) -> str:
@@ -37,7 +37,7 @@ def mercer(*arguments: str | Path) -> str:
 
 
 def gram_once(folder: Path, recipe: str) -> str:
-    line = [str(BUILD / "experiments/library_jobs"), "gram", str(folder / "x.npy"), ".", recipe]
+    line = [str(BUILD / "experiments/library_jobs"), "gram", str(folder / "hog.npy"), ".", recipe]
     return f"{float(subprocess.check_output(line).split()[0]):.2f} s"
 
 
@@ -55,22 +55,33 @@ def write_training_set(data: Path, size: int, folder: Path) -> None:
     polars.DataFrame({"Id": range(1, size + 1), "Prediction": labels}).write_csv(folder / "Ytr.csv")
 
 
+def cost_of(command: str, recipe: str, folder: Path) -> str:
+    if command == "Gram":
+        return gram_once(folder, recipe)
+    out = folder / ("out.csv" if command == "submit" else "out.npy")
+    out.unlink(missing_ok=True)
+    if command != "train":
+        return mercer(command, "--data", folder, "--recipe", recipe, "--out", out)
+    rows = "--input", folder / "hog.npy", "--labels", folder / "Ytr.csv"
+    return mercer(command, *rows, "--recipe", recipe, "--model", folder / "model")
+
+
 def sizes(data: Path, folder: Path) -> None:
     jobs = [("features", "hog"), ("features", FISHER)]
-    jobs += [("submit", "fast"), ("Gram", LAPLACIAN), ("submit", f"{LAPLACIAN} | svm(c=10)")]
-    jobs += [("Gram", GAUSSIAN), ("submit", f"{GAUSSIAN} | ridge(penalty=0.3)")]
+    jobs += [("submit", "fast")]
+    for kernel, solver in ((LAPLACIAN, "svm(c=10)"), (GAUSSIAN, "ridge(penalty=0.3)")):
+        jobs += [
+            ("Gram", kernel),
+            ("train", f"{kernel} | {solver}"),
+            ("submit", f"hog | {kernel} | {solver}"),
+        ]
     rows = {job: [job[0], "`" + job[1].replace("|", "\\|") + "`"] for job in jobs}
     (folder / "Xte.csv").symlink_to(data / "Xte.csv")
     for size in SIZES:
         write_training_set(data, size, folder)
+        mercer("features", "--data", folder, "--recipe", "hog", "--out", folder / "hog.npy")
         for command, recipe in jobs:
-            out = folder / ("out.csv" if command == "submit" else "out.npy")
-            out.unlink(missing_ok=True)
-            rows[command, recipe].append(
-                gram_once(folder, recipe)
-                if command == "Gram"
-                else mercer(command, "--data", folder, "--recipe", recipe, "--out", out)
-            )
+            rows[command, recipe].append(cost_of(command, recipe, folder))
     print(f"| Command | Recipe | {' | '.join(f'{size:,} images' for size in SIZES)} |")
     print("| --- " * (2 + len(SIZES)) + "|")
     for cells in rows.values():

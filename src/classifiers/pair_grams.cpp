@@ -45,15 +45,24 @@ PairGrams::PairGrams(const Gram& gram, const std::vector<Indices>& sides)
   }
 }
 
-Gram PairGrams::assembled(size_t a, size_t b) const {
+Scratch PairGrams::spare_room(size_t rows) const {
+  const std::lock_guard lock(spares_mutex_);
+  if (spares_.empty()) return {};
+  Scratch room = std::move(spares_.back());
+  spares_.pop_back();
+  if (memory_left() < 2 * rows * rows * sizeof(float)) spares_.clear();
+  return room;
+}
+
+Gram PairGrams::assembled(size_t a, size_t b, Scratch& room) const {
   const size_t first = sides_[a].size(), second = sides_[b].size();
-  auto k = Matrix<float>::uninitialized(first + second, first + second);
+  const View<float> k = room.view(first + second, first + second);
   copy<float>(own_[a].values(), k.block(0, 0, first, first));
   copy<float>(own_[b].values(), k.block(first, first, second, second));
   const Matrix<float> across = gram_.block(sides_[a], sides_[b]);
   copy<float>(across, k.block(0, first, first, second));
   copy<float>(transposed(across), k.block(first, 0, second, first));
-  return Gram(std::move(k));
+  return Gram(Matrix<float>::borrowing(k.data(), k.rows(), k.cols()));
 }
 
 SmoSolution PairGrams::solve(size_t a, size_t b, SmoProblem problem, const SmoOptions& options,
@@ -64,7 +73,11 @@ SmoSolution PairGrams::solve(size_t a, size_t b, SmoProblem problem, const SmoOp
   if (own_.empty() || !Gram::fits(n) || !has_much_support(gram_, problem, options))
     return solve_smo(gram_, problem, options, progress);
   problem.samples = all_indices(n);
-  return solve_smo(assembled(a, b), problem, options, progress);
+  Scratch room = spare_room(n);
+  SmoSolution solution = solve_smo(assembled(a, b, room), problem, options, progress);
+  const std::lock_guard lock(spares_mutex_);
+  spares_.push_back(std::move(room));
+  return solution;
 }
 
 }  // namespace mercer

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "mercer/classifiers/smo.h"
+#include "mercer/linalg/scratch.h"
 
 namespace mercer {
 
@@ -18,11 +19,16 @@ class PairGrams {
                                   const Progress& progress) const;
 
  private:
-  [[nodiscard]] Gram assembled(size_t a, size_t b) const;
+  /// It borrows `room`.
+  [[nodiscard]] Gram assembled(size_t a, size_t b, Scratch& room) const;
+  [[nodiscard]] Scratch spare_room(size_t rows) const;
 
   Gram gram_;
   std::vector<Indices> sides_;  ///< in gram_
   std::vector<Gram> own_;       ///< each side's block, if there is no room for the whole matrix
+  /// What earlier pairs were assembled in, since fresh pages cost more than filling them.
+  mutable std::vector<Scratch> spares_;
+  mutable std::mutex spares_mutex_;
 };
 
 }  // namespace mercer

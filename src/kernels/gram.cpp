@@ -11,8 +11,8 @@ struct Gram::Owned {
   Lookup among;
 };
 
-Gram::Gram(Matrix<float> values)
-    : size_(values.rows()), values_([all = share(std::move(values))] { return all; }) {
+Gram::Gram(const SharedMatrix& values)
+    : size_(values->rows()), values_([values] { return values; }) {
   require(size_ == this->values().cols(), "a Gram matrix must be square, not ", size_, " x ",
           this->values().cols());
 }

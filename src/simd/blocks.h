@@ -97,13 +97,28 @@ void narrowest_tile(const Block<T>& block, size_t row, size_t col, const T* b, F
   tile<T, Term, Width>(block, row, col, b, finish);
 }
 
-// Six rows of a stay in the first-level cache while the panels of b stream from the second.
+/// Asks for columns [begin, end) of the tile of a that starts at `row`.
+template <class T>
+void prefetch_rows(const Block<T>& block, size_t row, size_t begin, size_t end) {
+  for (size_t p = begin; p < end; p += 64 / sizeof(T)) {
+#pragma GCC unroll 6
+    for (size_t i = row; i < row + tile_rows; ++i)
+      __builtin_prefetch(block.a + i * block.a_stride + p, 0, 2);
+  }
+}
+
+// Six rows of a stay in the first-level cache while the panels of b stream from the second. Long
+// rows may come from memory, so each tile asks for a share of the next six.
 template <class T, class Term, class Finish>
 void all_tiles(const Block<T>& block, Finish finish) {
+  constexpr size_t panel = tile_vectors * lanes<T>;
+  const size_t share =
+      block.depth < 256 || block.cols < 4 * panel ? 0 : block.depth * panel / block.cols;
   for (size_t row = 0; row < block.rows; row += tile_rows) {
     const T* b = block.b;
-    for (size_t col = 0; col < block.cols;
-         col += tile_vectors * lanes<T>, b += block.b_panel_stride) {
+    for (size_t col = 0, p = 0; col < block.cols;
+         col += panel, b += block.b_panel_stride, p += share) {
+      prefetch_rows(block, row + tile_rows, p, p + share);
       narrowest_tile<T, Term>(block, row, col, b, finish);
     }
   }

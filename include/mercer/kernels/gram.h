@@ -14,7 +14,8 @@ class Gram {
   using Lookup = std::function<Matrix<float>(const Indices& samples)>;
 
   /// Precomputed values.
-  explicit Gram(Matrix<float> values);
+  explicit Gram(Matrix<float> values) : Gram(share(std::move(values))) {}
+  explicit Gram(const SharedMatrix& values);
   /// A kernel on samples of any type. `blocks` may be called from several threads at once.
   Gram(size_t size, const Blocks& blocks);
   /// Owns a copy of the rows.

@@ -9,7 +9,10 @@ class Scratch {
  public:
   /// An uninitialised matrix, valid until the next call.
   View<float> view(size_t rows, size_t cols) {
-    if (rows * cols > room_.flat().size()) room_ = Matrix<float>::uninitialized(rows, cols);
+    if (rows * cols > room_.flat().size()) {
+      room_ = {};  // first, so that the budget need not hold both
+      room_ = Matrix<float>::uninitialized(rows, cols);
+    }
     return {room_.data(), rows, cols};
   }
 
