@@ -50,7 +50,7 @@ class LazySet {
               if (item) return *item;
               Item made = source[i];
               const size_t size = bytes ? bytes(made) : 0;
-              if (size <= room && (*used += size) <= room) item = made;
+              if (size <= room && used->fetch_add(size) + size <= room) item = made;
               return made;
             }};
   }
