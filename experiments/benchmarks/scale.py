@@ -67,8 +67,7 @@ def cost_of(command: str, recipe: str, folder: Path) -> str:
 
 
 def sizes(data: Path, folder: Path) -> None:
-    jobs = [("features", "hog"), ("features", FISHER)]
-    jobs += [("submit", "fast")]
+    jobs = [("features", "hog"), ("features", FISHER), ("submit", "fast")]
     for kernel, solver in ((LAPLACIAN, "svm(c=10)"), (GAUSSIAN, "ridge(penalty=0.3)")):
         jobs += [
             ("Gram", kernel),

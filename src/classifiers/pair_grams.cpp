@@ -40,8 +40,6 @@ PairGrams::PairGrams(const Gram& gram, const std::vector<Indices>& sides)
       side = index_range(first, first + side.size());
       first += side.size();
     }
-  } else if (gram.fits()) {
-    static_cast<void>(gram.values());
   }
 }
 

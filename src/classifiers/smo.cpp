@@ -168,6 +168,7 @@ SmoSolution solve_smo(const Gram& gram, const SmoProblem& problem, const SmoOpti
     Variables part = v.picked(working);
     const size_t steps =
         optimise(part, *kernel.block(working), tolerance, limit, shrinking, report);
+    // Rounding can make the recomputed gap differ from the inner one, so a round always counts.
     solution.iterations += std::max<size_t>(1, steps);
     move_to(v, working, part.beta, kernel);
   }

@@ -138,10 +138,12 @@ Svm train_svm(const Gram& gram, const Labels& labels, const SvmOptions& options,
   const std::vector<Indices> sides = pick(members, svm.rule.order);
   const bool linear = suits_linear_solver(gram, sides.size(), pairwise);
   auto pairs = warm != nullptr ? warm->pairs : nullptr;
-  if (!pairs) {  // All threads compute the kernel now, before they divide the machines.
+  if (!pairs) {
     if (pairwise && !linear) pairs = std::make_shared<PairGrams>(gram, sides);
-    if (!pairwise && !linear && gram.fits()) static_cast<void>(gram.values());
-    (pairs ? pairs->gram() : gram).require_informative();
+    const Gram& used = pairs ? pairs->gram() : gram;
+    // All threads compute it now, before they divide the machines.
+    if (!linear && used.fits()) static_cast<void>(used.values());
+    used.require_informative();
   }
   require_rows_fit(n, sides.size() * (sizeof(float) + 2 * sizeof(double)),
                    text("the machines for ", sides.size(), " classes"));

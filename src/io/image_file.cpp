@@ -30,15 +30,15 @@ Image on_plain_ground(Image image) {
 /// to get. So a thread cuts them from a slab, which lives while any of them does.
 std::shared_ptr<uint8_t> cut_from_slab(size_t bytes) {
   constexpr size_t slab_size = 8UZ << 20;
+  if (bytes > slab_size / 8 || slab_size * configured_threads() > memory_budget() / 64) {
+    const auto own = std::make_shared<Buffer<uint8_t>>(bytes);
+    return {own, own->data()};
+  }
   thread_local std::weak_ptr<Buffer<uint8_t>> latest;
   thread_local size_t used = 0;
-  const bool alone =
-      bytes > slab_size / 8 || slab_size * configured_threads() > memory_budget() / 64;
   auto slab = latest.lock();
-  if (alone || !slab || used + bytes > slab_size) {
-    slab = std::make_shared<Buffer<uint8_t>>(alone ? bytes : slab_size);
-    if (alone) return {slab, slab->data()};
-    latest = slab;
+  if (!slab || used + bytes > slab_size) {
+    latest = slab = std::make_shared<Buffer<uint8_t>>(slab_size);
     used = 0;
   }
   return {slab, slab->data() + std::exchange(used, used + bytes)};
@@ -58,9 +58,9 @@ bool is_image(std::string_view bytes, const Path& name) {
          bytes.starts_with(png_signature);
 }
 
-Image in_floats(const Decoded& decoded) {
+Image in_floats(Decoded decoded) {
   const auto* compact = std::get_if<ByteImage>(&decoded);
-  if (compact == nullptr) return std::get<Image>(decoded);
+  if (compact == nullptr) return std::get<Image>(std::move(decoded));
   Image image = Image::uninitialized(compact->shape);
   simd::routines().from_bytes(image.flat().data(), compact->planes.get(), image.flat().size());
   return image;
@@ -72,7 +72,7 @@ Decoded decode_compactly(std::string_view bytes, const std::string& name) {
   const size_t turn = exif_turn(bytes);
   const auto* plain = std::get_if<ByteImage>(&stored);
   if (plain != nullptr && plain->shape.channels % 2 != 0 && turn == 1) return stored;
-  Image image = upright(on_plain_ground(in_floats(std::exchange(stored, {}))), turn);
+  Image image = upright(on_plain_ground(in_floats(std::move(stored))), turn);
   ByteImage compact(image.shape());
   if (simd::routines().to_bytes(compact.planes.get(), image.flat().data(), image.flat().size()))
     return compact;

@@ -22,7 +22,7 @@ using Decoded = std::variant<Image, ByteImage>;
 
 /// What decode_image gives, but as bytes if those hold it exactly.
 Decoded decode_compactly(std::string_view bytes, const std::string& name);
-Image in_floats(const Decoded& decoded);
+Image in_floats(Decoded decoded);
 
 /// JPEG, PNG, BMP or GIF. Of 2 or 4 channels, the last is the opacity.
 Decoded decode_with_stb(std::string_view bytes, const std::string& name);

@@ -9,6 +9,8 @@ namespace {
 // Six rows of sums, one row of b and one element of a just fill the registers.
 constexpr size_t tile_rows = 6;
 constexpr size_t tile_vectors = registers / 8;
+template <class T>
+constexpr size_t panel_width = tile_vectors * lanes<T>;
 
 struct Product {
   template <class V>
@@ -111,7 +113,7 @@ void prefetch_rows(const Block<T>& block, size_t row, size_t begin, size_t end) 
 // rows may come from memory, so each tile asks for a share of the next six.
 template <class T, class Term, class Finish>
 void all_tiles(const Block<T>& block, Finish finish) {
-  constexpr size_t panel = tile_vectors * lanes<T>;
+  constexpr size_t panel = panel_width<T>;
   const size_t share =
       block.depth < 256 || block.cols < 4 * panel ? 0 : block.depth * panel / block.cols;
   for (size_t row = 0; row < block.rows; row += tile_rows) {
@@ -195,7 +197,7 @@ void transpose(const T* in, size_t in_stride, size_t rows, size_t cols, T* out, 
 }
 
 template <class T, BlockRoutine<T> Multiply = block_of<T, Product>>
-constexpr BlockRoutines<T> block_routines{lanes<T>, tile_vectors * lanes<T>, Multiply, copy<T>,
+constexpr BlockRoutines<T> block_routines{lanes<T>, panel_width<T>, Multiply, copy<T>,
                                           transpose<T>};
 
 }  // namespace

@@ -83,7 +83,7 @@ inline Offsets<most_rows> row_offsets(const Block<uint32_t>& run) {
 }
 
 inline Offsets<most_cols> column_offsets(const Block<uint32_t>& run) {
-  constexpr size_t panel = tile_vectors * lanes<uint32_t>;
+  constexpr size_t panel = panel_width<uint32_t>;
   Offsets<most_cols> offsets;
   Halves largest{};
   sweep<uint32_t>(run.cols, [&](size_t j, size_t count) __attribute__((always_inline)) {
@@ -133,7 +133,7 @@ inline void byte_product(const Block<uint32_t>& block) {
       part.rows = lesser(most_rows, block.rows - i);
       part.cols = lesser(most_cols, block.cols - j);
       part.a += i * block.a_stride;
-      part.b += j / (tile_vectors * lanes<uint32_t>)*block.b_panel_stride;
+      part.b += j / panel_width<uint32_t> * block.b_panel_stride;
       part.c += i * block.c_stride + j;
       in_runs(part);
     }

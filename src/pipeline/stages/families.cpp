@@ -27,8 +27,7 @@ void declare_count(Options& options, ComponentCount& count) {
 Reflection reflection_of(const DescriptorSet& set) {
   require(static_cast<bool>(set.reflection),
           "mirror=true needs descriptors from dsift, hog, or ckn or patches of images, with "
-          "mirror=true on "
-          "each stage since that learns");
+          "mirror=true on each stage since that learns");
   return set.reflection();
 }
 
